@@ -1,0 +1,1 @@
+"""From stored pictures to channels."""

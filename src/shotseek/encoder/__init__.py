@@ -1,0 +1,1 @@
+"""SigLIP on ONNX Runtime."""

@@ -1,0 +1,29 @@
+"""Every error that shotseek raises on purpose. Each message names a cause and a way out."""
+
+
+class ShotseekError(Exception):
+    """The job could not be done."""
+
+
+class UsageError(ShotseekError, ValueError):
+    """The call itself is wrong: an argument is missing, malformed or out of range."""
+
+
+class ModelMissing(ShotseekError):
+    """The encoder's weights cannot be had."""
+
+
+class LibraryBusy(ShotseekError):
+    """Another job is changing the library."""
+
+
+class Unsupported(ShotseekError):
+    """A file holds no picture that can be decoded, by its nature."""
+
+
+class Damaged(ShotseekError):
+    """A file should hold pictures, but none decodes."""
+
+
+class Unreadable(ShotseekError):
+    """A file could not be read this time, and may be fine on another try."""

@@ -1,0 +1,1 @@
+"""Reading and writing video and pictures. The only importer of codecs."""

@@ -1,0 +1,1 @@
+"""The job that ranks moments for a query."""

@@ -1,0 +1,1 @@
+"""A library on disk: the catalogue, its arrays, and what people decided."""

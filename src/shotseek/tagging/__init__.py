@@ -1,0 +1,1 @@
+"""The jobs that learn tags from labels and apply them."""

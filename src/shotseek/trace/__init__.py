@@ -1,0 +1,1 @@
+"""The job that finds where a still or an edit came from."""

@@ -1,0 +1,1 @@
+"""Picture analysis, from arrays to arrays."""
