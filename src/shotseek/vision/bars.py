@@ -1,0 +1,60 @@
+"""Letterbox and pillarbox bars."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shotseek.vision.spectrum import WHOLE, Floats, Windows
+
+_BLACK = 14
+_LIFTED_BLACK = 48
+"""A grade can raise a source's own bars this far."""
+_CLEAN = 0.9
+"""The share of a line that is dark in a bar with nothing written on it."""
+_WIDEST = 0.42
+_SAME_WINDOW = 0.024
+
+
+def even_bars(luma: NDArray[np.uint8]) -> NDArray[np.intp]:
+    """For each frame, the black lines at both top and bottom, then at both sides.
+
+    Only bars that face each other count, so that a dark sky is not taken for one.
+    """
+    dark = luma <= _BLACK
+    clean = [np.count_nonzero(dark, axis) > _CLEAN * dark.shape[axis] for axis in (2, 1)]
+    return np.stack([_run(lines & lines[:, ::-1]) for lines in clean], axis=1)
+
+
+def picture_windows(luma: NDArray[np.uint8]) -> Windows:
+    """Guesses at the part of a copy that `even_bars` left of its original.
+
+    The copy may have gained bars with writing on them, lost part of its own to a crop, or have
+    dark edges that are no bars at all.
+    """
+    black, lifted = _dark_shares(luma, _BLACK), _dark_shares(luma, _LIFTED_BLACK)
+    written = np.array([[_written_bar(lines), _written_bar(lines[::-1])] for lines in black])
+    grey = np.array([[_run(lines > _CLEAN), _run(lines[::-1] > _CLEAN)] for lines in lifted])
+    even = written.min(axis=1, keepdims=True).repeat(2, axis=1)
+    windows = [WHOLE]
+    for bars in (even, written, np.maximum(grey, written)):
+        shares = bars / np.array(luma.shape)[:, None]
+        window = np.stack([shares[:, 0], 1 - shares.sum(axis=1)], axis=1).astype(np.float32)
+        windows = [other for other in windows if np.abs(window - other).max() > _SAME_WINDOW]
+        windows.append(window)
+    return np.array(windows)
+
+
+def _dark_shares(luma: NDArray[np.uint8], level: int) -> list[Floats]:
+    return [(luma <= level).mean(axis=axis, dtype=np.float32) for axis in (1, 0)]
+
+
+def _run(lines: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """How many lines are true before the first that is not."""
+    leading = np.logical_and.accumulate(lines[..., : int(_WIDEST * lines.shape[-1])], axis=-1)
+    return np.asarray(leading.sum(axis=-1))
+
+
+def _written_bar(dark: Floats) -> int:
+    """Among the partly dark lines at an edge, a bar ends at a clean line or a sudden step."""
+    run = int(_run(dark > 0.3))
+    ends = (dark[:run] > _CLEAN) | (dark[:run] - dark[1 : run + 1] > 0.4)
+    return int(np.flatnonzero(ends)[-1]) + 1 if ends.any() else 0
