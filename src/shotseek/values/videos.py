@@ -67,7 +67,7 @@ class Video:
     """Its number in the library's arrays. Only `id` survives reindexing."""
     id: str
     paths: tuple[Path, ...]
-    """Where it was last seen, latest first."""
+    """Where it was seen. Paths that other content has since taken come last."""
     info: VideoInfo
     shots: int
     moments: int

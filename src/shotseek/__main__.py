@@ -1,0 +1,3 @@
+from shotseek.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""The `shotseek` command: one file for each subcommand."""
+
+import io
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from shotseek.cli import evaluate
+from shotseek.cli.output import say
+from shotseek.errors import ShotseekError, UsageError
+
+_COMMANDS = "serve demo index search learn tag labels trace shots status forget"
+
+app = typer.Typer(
+    help="Find shots by words, pictures or objects, and learn which moments earn a tag.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _name in _COMMANDS.split():
+    if find_spec(f"{__name__}.{_name}"):
+        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe cannot encode every file name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="shotseek")
+    except (ShotseekError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

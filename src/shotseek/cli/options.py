@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from shotseek.library import Library
+
+LibraryOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--library",
+        metavar="DIR",
+        help="The library folder. Default: SHOTSEEK_LIBRARY, else your data folder.",
+    ),
+]
+ModelOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--model",
+        metavar="DIR",
+        help="A folder of SigLIP weights. Default: SHOTSEEK_MODEL, else one download.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
+ExportOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--export",
+        metavar="FILE",
+        help="Also write a .csv, .xlsx, .json, .otio, .edl, .xml, .mp4 or .html file.",
+    ),
+]
+HandlesOption = Annotated[
+    float,
+    typer.Option(min=0, metavar="SECONDS", help="Extra time either side of each exported clip."),
+]
+WorkersOption = Annotated[
+    int | None, typer.Option(min=1, max=256, metavar="N", help="Cores to use. Default: all.")
+]
+
+
+def open_library(folder: Path | None, model: Path | None = None) -> Library:
+    from shotseek.library import Library
+
+    return Library(folder, model=model)
