@@ -1,0 +1,127 @@
+"""Any video in a form that browsers play, from any point.
+
+Decoders can hang or crash, so the server runs this module as a process that it can kill:
+`python -m shotseek.media.playback PATH START [END]` writes a piece of video to standard output,
+or without END one frame as a JPEG.
+"""
+
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from fractions import Fraction
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+
+from shotseek.errors import ShotseekError, UsageError
+from shotseek.media.color import Painter
+from shotseek.media.frames import decoded_between, frames_between
+from shotseek.media.opening import open_video
+from shotseek.media.packets import stated_rate
+from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
+from shotseek.values.pictures import RGB
+
+PIECE_SIDE = 960
+_SLOWEST_RATE, _FASTEST_RATE = 10, 31
+_TIME_SLACK = 1e-3
+_AAC_DELAY = 1024
+_FRAGMENTS = {
+    "movflags": "empty_moov+default_base_moof",
+    "frag_duration": "200000",
+    "flush_packets": "1",
+}
+_QUICK_H264 = {
+    "preset": "ultrafast",
+    "tune": "zerolatency",
+    "crf": "23",
+    "g": "30",
+    "colorspace": "bt709",
+    "color_primaries": "bt709",
+    "color_trc": "bt709",
+}
+
+
+def steady_frames(
+    path: Path, start: float, end: float, rate: Fraction, longest: int | None = None
+) -> Iterator[RGB]:
+    """What is on screen at each tick of `rate`. If the file ends early, its last frame is held."""
+    with open_video(path) as (_, stream):
+        painter = Painter(stream)
+    frames = decoded_between(path, start, end)
+    showing = next(frames, None)
+    if showing is None:
+        raise _ends_before(path, start)
+    coming, picture = next(frames, None), None
+    for tick in range(max(1, math.ceil((end - start - _TIME_SLACK) * rate))):
+        while coming and coming[0] <= start + tick / rate + _TIME_SLACK:
+            showing, coming, picture = coming, next(frames, None), None
+        if picture is None:
+            picture = painter.paint(showing[1], longest)
+        yield picture
+
+
+def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:
+    """Fragmented MP4 whose times begin at zero, written as it is made.
+
+    It always has H.264 and AAC without gaps, since a browser stalls on a missing track.
+    """
+    rate = _playing_rate(path)
+    scaler = VideoReformatter()
+    with av.open(file, "w", "mp4", _FRAGMENTS) as output, closing(Soundtrack(path, start)) as sound:
+        video = output.add_stream("libx264", rate=rate, options=_QUICK_H264)
+        audio = output.add_stream("aac", rate=SAMPLE_RATE, options={"aac_coder": "fast"})
+        # The encoder's delay takes the place of the first samples, so that both tracks start at 0.
+        position = sound.take(_AAC_DELAY).shape[1]
+        for tick, picture in enumerate(steady_frames(path, start, end, rate, PIECE_SIDE)):
+            if not tick:
+                video.height, video.width = (max(2, side & ~1) for side in picture.shape[:2])
+            frame = scaler.reformat(
+                av.VideoFrame.from_ndarray(picture),
+                video.width,
+                video.height,
+                "yuv420p",
+                dst_colorspace=Colorspace.ITU709,
+                dst_color_range=ColorRange.MPEG,
+            )
+            frame.pts = tick
+            output.mux(video.encode(frame))
+            due = round((tick + 1) / rate * SAMPLE_RATE)
+            output.mux(audio.encode(sound_frame(sound.take(due - position), position)))
+            position = due
+        output.mux([*video.encode(), *audio.encode()])
+
+
+def write_frame(path: Path, time: float, file: BinaryIO) -> None:
+    from shotseek.media.preview import PREVIEW_SIDE, to_jpeg  # A piece need not wait for Pillow.
+
+    for _, picture in frames_between(path, time, time, PREVIEW_SIDE):
+        file.write(to_jpeg(picture))
+        return
+    raise _ends_before(path, time)
+
+
+def _playing_rate(path: Path) -> Fraction:
+    """A whole multiple or part of the file's rate, so that motion stays even."""
+    with open_video(path) as (_, stream):
+        rate = stated_rate(stream)
+    return rate * math.ceil(_SLOWEST_RATE / rate) / math.ceil(rate / _FASTEST_RATE)
+
+
+def _ends_before(path: Path, time: float) -> UsageError:
+    return UsageError(f"{path} ends before {time:g} s. Give an earlier time.")
+
+
+if __name__ == "__main__":
+    try:
+        match sys.argv[1:]:
+            case [source, first, last]:
+                # Standard output may be a pipe, which the muxer must not try to seek in.
+                with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as pipe:
+                    write_piece(Path(source), float(first), float(last), pipe)
+            case [source, first]:
+                write_frame(Path(source), float(first), sys.stdout.buffer)
+    except ShotseekError as error:
+        sys.exit(str(error))
