@@ -1,0 +1,56 @@
+"""Blending held-out scores into calibrated probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+
+from shotseek.learn.bags import Floats
+from shotseek.learn.tagger.model import sigmoid
+
+# Precisions of Gaussian priors, for scores of unit deviation.
+SHARED_PULL = 2.0
+OWN_PULL = 10.0
+BIAS_PULL = 0.5
+
+
+@dataclass(frozen=True)
+class Blend:
+    """`weights` is (tags, read-outs), and never negative."""
+
+    weights: Floats
+    biases: Floats
+
+    def logits(self, columns: Floats) -> Floats:
+        logits: Floats = np.einsum("btr,tr->bt", columns, self.weights) + self.biases
+        return logits
+
+
+def fit_blend(columns: Floats, labels: Floats) -> Blend:
+    """Logistic regression on (bags, tags, read-outs), in which tags borrow from each other."""
+    _, tags, count = columns.shape
+    centres = columns.mean(axis=0, dtype=np.float64)
+    scales = np.sqrt(columns.var(axis=0, dtype=np.float64).mean(axis=0)) + 1e-6
+    scores = np.ascontiguousarray(((columns - centres) / scales).transpose(1, 0, 2))
+    known, yes = ~np.isnan(labels.T), labels.T == 1
+    odds = np.log((yes.sum(axis=1) + 0.5) / ((known & ~yes).sum(axis=1) + 0.5))
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        weights, shifts = parameters[:-tags].reshape(tags, count), parameters[-tags:]
+        logits = (scores @ weights[:, :, None])[..., 0] + (odds + shifts)[:, None]
+        errors = (sigmoid(logits) - yes) * known
+        shared = weights.mean(axis=0)
+        own, uneven, apart = weights - shared, shared - 0.9 * shared.mean(), shifts - shifts.mean()
+        value = ((np.logaddexp(0, logits) - logits * yes) * known).sum() + 0.5 * (
+            OWN_PULL * (own**2).sum() + SHARED_PULL * uneven @ shared + BIAS_PULL * apart @ apart
+        )
+        slopes = (errors[:, None] @ scores)[:, 0] + OWN_PULL * own + SHARED_PULL * uneven / tags
+        return float(value), np.append(slopes, errors.sum(axis=1) + BIAS_PULL * apart)
+
+    start = np.append(np.full(tags * count, 1 / count), np.zeros(tags))
+    bounds = [(0, None)] * (tags * count) + [(None, None)] * tags
+    found = minimize(
+        loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 60}
+    ).x
+    weights = found[:-tags].reshape(tags, count) / scales
+    return Blend(weights, odds + found[-tags:] - (weights * centres).sum(axis=1))

@@ -1,0 +1,108 @@
+"""Choosing views, and fitting every read-out of one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from shotseek.learn.bags import Bags, Floats
+from shotseek.learn.distances import gaussian, squared_distances
+from shotseek.learn.tagger.instances import fit_instances
+from shotseek.learn.tagger.model import CHUNK_ROWS
+from shotseek.learn.tagger.moments import evidence, neighbour_links
+from shotseek.learn.tagger.problem import Problem
+from shotseek.learn.tagger.readouts import GAMMA, Reader, summary
+from shotseek.learn.tagger.ridge import kernel_basis
+from shotseek.learn.tagger.seeding import relevance_in_round
+from shotseek.learn.tagger.views import SCALINGS, View, unit_rows
+from shotseek.learn.tagger.wholes import fit_prototypes, fit_whole
+
+SAMPLE_ROWS = 4096
+SCREENED_BAGS = 600
+MOST_VIEWS = 2
+# A further view must explain this share of what the best one does, and not merely repeat it.
+LEAST_MERIT = 0.5
+MOST_AGREEMENT = 0.97
+
+
+@dataclass(frozen=True)
+class ReaderFit:
+    """A reader, and what it returns for bags that it did not learn from."""
+
+    reader: Reader
+    moments: Floats
+    wholes: list[Floats]
+
+
+def sample_of(bags: Bags) -> Floats:
+    return bags.instances[:: -(-len(bags.instances) // SAMPLE_ROWS)]
+
+
+def choose_views(bags: Bags, channels: Sequence[tuple[int, int]], problem: Problem) -> list[View]:
+    """The views whose mean instance best predicts the labels of held-out bags."""
+    sample = sample_of(bags)
+    views = [
+        View.fit(sample, start, stop, scaling)
+        for start, stop in channels
+        for scaling in SCALINGS
+        if scaling != "root" or sample[:, start:stop].min() >= 0
+    ]
+    chosen = problem.priority[:SCREENED_BAGS]
+    few = bags.take(chosen)
+    small = Problem(problem.labels[chosen], problem.folds[chosen], np.arange(len(chosen)))
+    known = ~np.isnan(small.labels)
+    rates = np.nansum(small.labels, axis=0) / np.maximum(known.sum(axis=0), 1)
+    guesses = [fit_whole("mean", few.mean(view(few.instances)), small).held_out for view in views]
+    directions = unit_rows(
+        np.array([(scores - rates)[known] for scores in [*guesses, small.labels]])
+    )
+    agreement = directions @ directions.T
+    merits = agreement[-1, :-1]
+    best, *others = np.argsort(-merits, kind="stable")
+    useful = [
+        other
+        for other in others
+        if merits[other] >= LEAST_MERIT * merits[best] and agreement[best, other] < MOST_AGREEMENT
+    ]
+    return [views[number] for number in [best, *useful][:MOST_VIEWS]]
+
+
+def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> ReaderFit:
+    reference, rows, counts = problem.landmarks(bags)
+    landmarks = Bags.of_sizes(view(bags.instances[rows]), counts)
+    basis = kernel_basis(landmarks.instances)
+
+    def measured(chunk: Bags) -> tuple[Floats, ...]:
+        seen = chunk.holding(view(chunk.instances))
+        squares = squared_distances(seen.instances, landmarks.instances)
+        return (
+            gaussian(squares, GAMMA) @ basis,
+            np.sqrt(np.minimum.reduceat(squares, landmarks.offsets[:-1], axis=1)),
+            neighbour_links(seen).T,
+            np.sqrt(seen.min(squares)),
+            summary("mean", seen),
+            summary("extremes", seen),
+        )
+
+    features, distances, links, nearest, means, extremes = map(
+        np.concatenate, zip(*map(measured, bags.chunks(CHUNK_ROWS)), strict=True)
+    )
+    # An instance that is no landmark is not at distance 0 from its own reference bag.
+    distances[bags.rows(reference), np.repeat(np.arange(len(counts)), bags.sizes[reference])] = 0
+    seeds = [
+        relevance_in_round(distances, reference, bags, problem.labels, learning)
+        for learning, _ in problem.rounds()
+    ]
+    moments = fit_instances(bags.holding(features), links.T, seeds, hints, problem)
+    wholes = [
+        fit_whole("mean", means, problem),
+        fit_whole("extremes", extremes, problem),
+        fit_whole("set", unit_rows(bags.mean(features)), problem, basis),
+        fit_prototypes(nearest, reference, (landmarks.holding(s[rows]) for s in seeds), problem),
+    ]
+    readouts = tuple(whole.readout for whole in wholes)
+    return ReaderFit(
+        Reader(view, landmarks.instances, basis @ moments.coefficients, moments.offsets, readouts),
+        evidence(moments.held_out, links.T),
+        [whole.held_out for whole in wholes],
+    )

@@ -1,0 +1,63 @@
+"""Kernel ridge regression on landmarks, in closed form, for all tags at once."""
+
+import numpy as np
+from scipy.linalg import cholesky, get_lapack_funcs
+from scipy.sparse import csr_array
+
+from shotseek.learn.bags import Bags, Floats
+from shotseek.learn.distances import gaussian, squared_distances
+from shotseek.learn.tagger.readouts import GAMMA
+
+RANK = 384
+# Bags are left out in runs of at most this many instances: the cost is cubic in it.
+LONGEST_RUN = 48
+
+
+def kernel_basis(landmarks: Floats) -> Floats:
+    """Takes kernel values against the landmarks to features whose products are the kernel.
+
+    This is Nyström's method. Past `RANK` landmarks it keeps only about their leading components,
+    since the penalty would suppress the others.
+    """
+    kernel = gaussian(squared_distances(landmarks, landmarks), GAMMA).astype(np.float64)
+    kernel[np.diag_indices_from(kernel)] += 1e-3
+    if len(kernel) <= RANK:
+        return whitener(kernel).astype(np.float32)
+    span = kernel @ np.random.default_rng(0).standard_normal((len(kernel), RANK))
+    span = span @ whitener(span.T @ span + 1e-6 * np.eye(RANK))
+    return (span @ whitener(span.T @ kernel @ span)).astype(np.float32)
+
+
+def whitener(gram: Floats) -> Floats:
+    """`W` such that `W @ W.T` is the inverse of `gram`."""
+    upper = cholesky(gram, check_finite=False)
+    inverse: Floats = get_lapack_funcs("trtri", (upper,))(upper)[0]
+    return inverse
+
+
+def gram_of(features: Floats) -> Floats:
+    return (features.T @ features).astype(np.float64)
+
+
+def penalised(gram: Floats, penalty: float) -> Floats:
+    """The whitener of a ridge problem."""
+    # The floor covers the rounding of a single-precision Gram matrix of very many rows.
+    floor = 1e-6 * float(np.trace(gram))
+    return whitener(gram + (penalty + floor) * np.eye(len(gram))).astype(np.float32)
+
+
+def leave_out_operator(whitened: Floats, bags: Bags) -> csr_array:
+    """Takes a fit's residuals to those that each bag would have had, were it left out.
+
+    That is `(I - H)⁻¹` for each bag's own block `H` of the hat matrix `whitened @ whitened.T`.
+    """
+    places = np.arange(len(whitened)) - bags.offsets[bags.owners]
+    runs = Bags(whitened, np.append(np.flatnonzero(places % LONGEST_RUN == 0), len(whitened)))
+    values, lefts, rights = [], [], []
+    for _, rows in runs.by_size:
+        blocks = whitened[rows]
+        inverses = np.linalg.inv(np.eye(rows.shape[1], dtype=np.float32) - blocks @ blocks.mT)
+        values.append(inverses.ravel())
+        lefts.append(np.broadcast_to(rows[:, :, None], inverses.shape).ravel())
+        rights.append(np.broadcast_to(rows[:, None, :], inverses.shape).ravel())
+    return csr_array((np.concatenate(values), (np.concatenate(lefts), np.concatenate(rights))))

@@ -1,0 +1,59 @@
+"""A view is one channel of the instances, under one scaling."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from shotseek.learn.bags import Floats
+from shotseek.learn.distances import spread
+
+SCALINGS = ("given", "standard", "root")
+# A column that is nearly constant would otherwise turn its rare values into huge ones.
+STANDARD_LIMIT = 6.0
+
+
+@dataclass(frozen=True)
+class View:
+    """Columns `start:stop`, scaled so that the mean squared distance between instances is 1."""
+
+    start: int
+    stop: int
+    scaling: str
+    centre: Floats
+    factor: Floats
+    limit: float
+
+    @classmethod
+    def fit(cls, sample: Floats, start: int, stop: int, scaling: str) -> Self:
+        values = _shaped(sample[:, start:stop], scaling).astype(np.float64)
+        factor = np.ones(stop - start)
+        if scaling == "standard":
+            factor = inverse_deviations(values)
+        size = np.sqrt(spread(values * factor))
+        limit = STANDARD_LIMIT / size if scaling == "standard" else 1e6
+        centre = values.mean(axis=0).astype(np.float32)
+        return cls(start, stop, scaling, centre, (factor / size).astype(np.float32), float(limit))
+
+    def __call__(self, instances: Floats) -> Floats:
+        scaled: Floats = _shaped(instances[:, self.start : self.stop], self.scaling) - self.centre
+        scaled *= self.factor
+        return np.clip(scaled, -self.limit, self.limit, out=scaled)
+
+
+def inverse_deviations(values: Floats) -> Floats:
+    """One over each column's deviation, and 0 for a column that varies only by rounding."""
+    deviations = values.std(axis=0)
+    varies = deviations > 1e-6 * np.abs(values).max(axis=0) + 1e-20
+    return np.where(varies, 1 / np.where(varies, deviations, 1), 0).astype(values.dtype)
+
+
+def unit_rows(values: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", values, values))
+    unit: Floats = values / np.maximum(lengths, 1e-12)[:, None]
+    return unit
+
+
+def _shaped(values: Floats, scaling: str) -> Floats:
+    """Counts and histograms compare best as square roots at unit length."""
+    return unit_rows(np.sqrt(np.maximum(values, 0))) if scaling == "root" else values
