@@ -54,12 +54,24 @@ class Bags:
         shifts = self.offsets[:-1][chosen] - (np.cumsum(sizes) - sizes)
         return np.repeat(shifts, sizes) + np.arange(sizes.sum())
 
+    def spaced_rows(self, chosen: Indices, counts: Indices) -> Indices:
+        """That many evenly spaced rows of each chosen bag."""
+        places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+        bags, counts = np.repeat(chosen, counts), np.repeat(counts, counts)
+        return self.offsets[bags] + (2 * places + 1) * self.sizes[bags] // (2 * counts)
+
     def take(self, chosen: Indices | Mask) -> Self:
         return self.of_sizes(self.instances[self.rows(chosen)], self.sizes[chosen])
 
     def holding(self, instances: Floats) -> Self:
         """The same bags, with another description of each instance."""
         return type(self)(instances, self.offsets)
+
+    def runs(self, longest: int) -> Self:
+        """The same instances, with each bag cut into runs of at most `longest`."""
+        places = np.arange(len(self.owners)) - self.offsets[self.owners]
+        starts = np.flatnonzero(places % longest == 0)
+        return type(self)(self.instances, np.append(starts, len(places)))
 
     def chunks(self, rows: int) -> Iterator[Self]:
         """Runs of whole bags with at most `rows` instances, or one bag where it has more."""
@@ -99,7 +111,7 @@ BagsLike = Bags | Iterable[ArrayLike]
 
 
 def as_bags(bags: BagsLike, features: int | None = None) -> Bags:
-    """Checked bags in single precision. `features` is the width that they must have."""
+    """Checked bags, in double precision only if given so. `features` is the width that they must have."""
     packed = bags if isinstance(bags, Bags) else _pack(bags)
     if not len(packed):
         raise UsageError("There are no bags. Pass a list of (instances, features) arrays.")
@@ -108,8 +120,7 @@ def as_bags(bags: BagsLike, features: int | None = None) -> Bags:
     width = packed.instances.shape[1]
     if features not in (None, width):
         raise UsageError(f"The bags have {width} features, but the model learned from {features}.")
-    with np.errstate(over="ignore"):
-        instances = packed.instances.astype(np.float32, copy=False)
+    instances = _floats(packed.instances)
     usable = (instances.max(axis=1) <= LARGEST_VALUE) & (instances.min(axis=1) >= -LARGEST_VALUE)
     if not usable.all():
         raise UsageError(
@@ -119,14 +130,17 @@ def as_bags(bags: BagsLike, features: int | None = None) -> Bags:
     return packed.holding(instances)
 
 
+def _floats(values: NDArray[Any]) -> Floats:
+    return values.astype(np.float32 if values.itemsize <= 4 else np.float64, copy=False)
+
+
 def _pack(bags: Iterable[ArrayLike]) -> Bags:
     if not isinstance(bags, Iterable):
         raise UsageError("Bags must be a list of (instances, features) arrays.")
     arrays: list[Floats] = []
     for number, bag in enumerate(bags):
         try:
-            with np.errstate(over="ignore"):
-                array = np.asarray(bag, dtype=np.float32)
+            array = _floats(np.asarray(bag))
         except (TypeError, ValueError) as error:
             raise UsageError(f"Bag {number} is not a dense array of numbers: {error}") from error
         if not array.size:

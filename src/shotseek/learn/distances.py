@@ -24,3 +24,16 @@ def gaussian(squares: Floats, gamma: float) -> Floats:
 def spread(vectors: Floats) -> float:
     """The mean squared distance between two of the vectors, or 1 where all are the same."""
     return 2 * float(vectors.var(axis=0, dtype=np.float64).sum()) or 1.0
+
+
+def inverse_deviations(values: Floats) -> Floats:
+    """One over each column's deviation, and 0 for a column that varies only by rounding."""
+    deviations = values.std(axis=0)
+    varies = deviations > 1e-6 * np.abs(values).max(axis=0) + 1e-20
+    return np.where(varies, 1 / np.where(varies, deviations, 1), 0).astype(values.dtype)
+
+
+def unit_rows(values: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", values, values))
+    unit: Floats = values / np.maximum(lengths, 1e-12)[:, None]
+    return unit

@@ -41,12 +41,7 @@ class BagClassifier(BagEstimator):
         packed, labels = self._training(bags, y, unknowns=True)
         channels = self.channels or [(0, self.n_features_in_)]
         labels = np.where((labels == 0).any(axis=0), labels, labels == 1).astype(np.float32)
-        codes = (
-            np.arange(len(packed)) if groups is None else np.unique(groups, return_inverse=True)[1]
-        )
-        if not codes.any():
-            codes = np.arange(len(packed))
-        problem = pose(labels, codes, np.random.default_rng(self.random_state))
+        problem = pose(labels, groups, np.random.default_rng(self.random_state))
         named = []
         if names is not None:
             vectors = np.asarray(names, np.float32)

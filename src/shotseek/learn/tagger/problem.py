@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.learn.folds import covering_order, deal_folds
 
-FOLDS = 5
 LANDMARKS = 1024
 # Every read-out of a large bag is taken against this many of its instances at least.
 FEWEST_PER_BAG = 8
@@ -42,35 +43,8 @@ class Problem:
         counts = np.minimum(bags.sizes[self.priority], cap)
         counts = counts[np.cumsum(counts) <= LANDMARKS]
         chosen = self.priority[: len(counts)]
-        rows = [
-            bags.offsets[bag] + (2 * np.arange(count) + 1) * bags.sizes[bag] // (2 * count)
-            for bag, count in zip(chosen, counts, strict=True)
-        ]
-        return chosen, np.concatenate(rows), counts
+        return chosen, bags.spaced_rows(chosen, counts), counts
 
 
-def pose(labels: Floats, groups: Indices, rng: np.random.Generator) -> Problem:
-    return Problem(labels, _folds(labels, groups, rng), _priority(labels, rng))
-
-
-def _folds(labels: Floats, groups: Indices, rng: np.random.Generator) -> Indices:
-    """Whole groups, dealt so that the folds have like shares of each tag and of the bags."""
-    kinds = np.column_stack([labels == 1, np.ones(len(labels))])
-    shares = np.zeros((groups.max() + 1, kinds.shape[1]))
-    np.add.at(shares, groups, kinds / np.maximum(kinds.sum(axis=0), 1))
-    shuffled = rng.permutation(len(shares))
-    dealt, folds = np.zeros((FOLDS, kinds.shape[1])), np.empty(len(shares), np.intp)
-    for group in shuffled[np.argsort(-shares[shuffled].max(axis=1), kind="stable")]:
-        folds[group] = (dealt @ shares[group]).argmin()
-        dealt[folds[group]] += shares[group]
-    return folds[groups]
-
-
-def _priority(labels: Floats, rng: np.random.Generator) -> Indices:
-    """Each tag's bags take turns, and bags with no tag take as many turns as a quarter of them."""
-    order = rng.permutation(len(labels))
-    positive = labels[order] == 1
-    turns = np.where(positive, np.cumsum(positive, axis=0), np.inf).min(axis=1)
-    untagged = ~positive.any(axis=1)
-    turns[untagged] = np.arange(1, untagged.sum() + 1) / max(labels.shape[1] / 4, 1)
-    return order[np.argsort(turns, kind="stable")]
+def pose(labels: Floats, groups: ArrayLike | None, rng: np.random.Generator) -> Problem:
+    return Problem(labels, deal_folds(labels, groups, rng), covering_order(labels, rng))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import gaussian, squared_distances
+from shotseek.learn.distances import gaussian, squared_distances, unit_rows
 from shotseek.learn.tagger.instances import fit_instances
 from shotseek.learn.tagger.model import CHUNK_ROWS
 from shotseek.learn.tagger.moments import evidence, neighbour_links
@@ -14,7 +14,7 @@ from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.readouts import GAMMA, Reader, summary
 from shotseek.learn.tagger.ridge import kernel_basis
 from shotseek.learn.tagger.seeding import relevance_in_round
-from shotseek.learn.tagger.views import SCALINGS, View, unit_rows
+from shotseek.learn.tagger.views import SCALINGS, View
 from shotseek.learn.tagger.wholes import fit_prototypes, fit_whole
 
 SAMPLE_ROWS = 4096

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import gaussian, squared_distances
+from shotseek.learn.distances import gaussian, squared_distances, unit_rows
 from shotseek.learn.tagger.moments import evidence, neighbour_links
-from shotseek.learn.tagger.views import View, unit_rows
+from shotseek.learn.tagger.views import View
 
 # Of the Gaussian kernel between instances, in a view's units.
 GAMMA = 1.0

@@ -51,10 +51,8 @@ def leave_out_operator(whitened: Floats, bags: Bags) -> csr_array:
 
     That is `(I - H)⁻¹` for each bag's own block `H` of the hat matrix `whitened @ whitened.T`.
     """
-    places = np.arange(len(whitened)) - bags.offsets[bags.owners]
-    runs = Bags(whitened, np.append(np.flatnonzero(places % LONGEST_RUN == 0), len(whitened)))
     values, lefts, rights = [], [], []
-    for _, rows in runs.by_size:
+    for _, rows in bags.runs(LONGEST_RUN).by_size:
         blocks = whitened[rows]
         inverses = np.linalg.inv(np.eye(rows.shape[1], dtype=np.float32) - blocks @ blocks.mT)
         values.append(inverses.ravel())

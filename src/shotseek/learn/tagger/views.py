@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from shotseek.learn.bags import Floats
-from shotseek.learn.distances import spread
+from shotseek.learn.distances import inverse_deviations, spread, unit_rows
 
 SCALINGS = ("given", "standard", "root")
 # A column that is nearly constant would otherwise turn its rare values into huge ones.
@@ -38,20 +38,7 @@ class View:
     def __call__(self, instances: Floats) -> Floats:
         scaled: Floats = _shaped(instances[:, self.start : self.stop], self.scaling) - self.centre
         scaled *= self.factor
-        return np.clip(scaled, -self.limit, self.limit, out=scaled)
-
-
-def inverse_deviations(values: Floats) -> Floats:
-    """One over each column's deviation, and 0 for a column that varies only by rounding."""
-    deviations = values.std(axis=0)
-    varies = deviations > 1e-6 * np.abs(values).max(axis=0) + 1e-20
-    return np.where(varies, 1 / np.where(varies, deviations, 1), 0).astype(values.dtype)
-
-
-def unit_rows(values: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("ij,ij->i", values, values))
-    unit: Floats = values / np.maximum(lengths, 1e-12)[:, None]
-    return unit
+        return np.clip(scaled, -self.limit, self.limit, out=scaled).astype(np.float32, copy=False)
 
 
 def _shaped(values: Floats, scaling: str) -> Floats:

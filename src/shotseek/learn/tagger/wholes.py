@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats, Indices, Mask
-from shotseek.learn.distances import gaussian, spread, squared_distances
+from shotseek.learn.distances import gaussian, inverse_deviations, spread, squared_distances
 from shotseek.learn.tagger.problem import LANDMARKS, Problem
 from shotseek.learn.tagger.readouts import GAMMA, Whole
 from shotseek.learn.tagger.ridge import gram_of, kernel_basis, penalised
-from shotseek.learn.tagger.views import inverse_deviations
 
 PENALTIES = (0.03, 0.3)
 # Refilling unknown labels with the fit's own values converges on the fit that ignores them.
