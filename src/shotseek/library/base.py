@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import os
-import threading
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import platformdirs
 
+from shotseek.errors import UsageError
 from shotseek.store.folder import Store
+from shotseek.store.paths import absolute
 
 if TYPE_CHECKING:
     from shotseek.encoder.siglip import Encoder
 
 AnyPath: TypeAlias = str | os.PathLike[str]
+
+
+def listed(paths: AnyPath | Iterable[AnyPath], *more: AnyPath) -> list[Path]:
+    """One path or several, as absolute paths without repeats."""
+    given = [paths, *more] if isinstance(paths, str | os.PathLike) else [*paths, *more]
+    if any(not os.fspath(path) or "\0" in os.fspath(path) for path in given):
+        raise UsageError("A path is empty or malformed. Name a file or a folder.")
+    return list(dict.fromkeys(map(absolute, given)))
 
 
 class Base:
@@ -29,7 +39,6 @@ class Base:
         named = model or os.environ.get("SHOTSEEK_MODEL")
         self._model = Path(named).expanduser().absolute() if named else None
         self._loaded: Encoder | None = None
-        self._loading = threading.Lock()
 
     @property
     def folder(self) -> Path:
@@ -45,11 +54,10 @@ class Base:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _encoder(self, *, download: bool = False) -> Encoder:
-        """Raises ModelMissing when the weights are not at hand."""
+    def _encoder(self, fetching: Callable[[str], None] | None = None) -> Encoder:
+        """Raises ModelMissing. Only a caller that listens for slow steps starts a download."""
         from shotseek.encoder.siglip import Encoder
 
-        with self._loading:
-            if self._loaded is None:
-                self._loaded = Encoder.load(self._model, download=download)
-            return self._loaded
+        if self._loaded is None:
+            self._loaded = Encoder.load(self._model, fetching, download=fetching is not None)
+        return self._loaded

@@ -31,7 +31,6 @@ PICTURE_ROW = np.dtype(
         ("rank", "<i4"),
     ]
 )
-_CHUNK_BYTES = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -88,15 +87,11 @@ class Column:
         stat = self.path.stat()
         return stat.st_size >= self.size and stat.st_mtime_ns == self.modified
 
-    def is_sound(self) -> bool:
+    def matches(self, mapped: Array | None) -> bool:
         """A full read against the checksum."""
-        if not self.path.exists() or self.path.stat().st_size < self.size:
-            return False
-        checksum = 0
-        with self.path.open("rb") as file:
-            for start in range(0, self.size, _CHUNK_BYTES):
-                checksum = zlib.crc32(file.read(min(_CHUNK_BYTES, self.size - start)), checksum)
-        return checksum == self.checksum
+        return (
+            mapped is not None and zlib.crc32(mapped.reshape(-1).view("u1").data) == self.checksum
+        )
 
 
 def read_columns(db: sqlite3.Connection, folder: Path) -> dict[str, Column]:

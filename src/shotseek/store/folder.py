@@ -4,7 +4,7 @@ import os
 import socket
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -33,8 +33,10 @@ class Store:
         self._create_tables()
 
     def close(self) -> None:
+        """Let go of open files. The store opens them again if it is used again."""
         while self._idle:
-            self._idle.pop().close()
+            with suppress(IndexError):
+                self._idle.pop().close()
         self._memo.clear()
 
     @contextmanager

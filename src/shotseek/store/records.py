@@ -51,7 +51,15 @@ class Records:
             WHERE {UNDER} AND NOT retry AND (video IS NULL OR video NOT IN (
                 SELECT key FROM videos WHERE spans_done < spans OR instr(recipe, :recipe) != 1))
         """
-        return {row[0]: row[1:] for row in self._db.execute(query, {**under(root), "recipe": recipe})}
+        return {
+            row[0]: row[1:] for row in self._db.execute(query, {**under(root), "recipe": recipe})
+        }
+
+    def knows(self, path: Path) -> bool:
+        return any(
+            self._db.execute(f"SELECT 1 FROM {table} WHERE {UNDER}", under(path)).fetchone()
+            for table in ("files", "former_paths", "folders")
+        )
 
     def with_content(self, content: str) -> Entry | None:
         found = self._db.execute(f"SELECT {_ENTRY} FROM videos WHERE content = ?", (content,))
@@ -137,6 +145,22 @@ class Records:
             if heir is not None:
                 self._db.execute(f"UPDATE {table} SET video = ? WHERE video = ?", (heir, key))
             self._db.execute(f"DELETE FROM {table} WHERE video = ?", (key,))
+
+    def rescan(self, key: int | None = None) -> None:
+        """Mark a video, or all of them, to be scanned again when it is next online."""
+        self._db.execute("UPDATE videos SET recipe = '' WHERE key = coalesce(?, key)", (key,))
+
+    def remove_files(self, path: Path) -> int:
+        """Remove all that was seen at or under `path`. Returns how many videos had no other copy."""
+        keys = set()
+        for table in ("files", "former_paths"):
+            query = f"DELETE FROM {table} WHERE {UNDER} RETURNING video"
+            keys |= {key for (key,) in self._db.execute(query, under(path))}
+        elsewhere = "SELECT 1 FROM files WHERE video = ?"
+        lone = [key for key in keys - {None} if not self._db.execute(elsewhere, (key,)).fetchone()]
+        for key in lone:
+            self.remove_video(key)
+        return len(lone)
 
     def release_names(self, key: int) -> None:
         """Free a video's id and content for the scan that is about to replace it."""

@@ -59,7 +59,7 @@ class Snapshot:
         self.version: int = db.execute("SELECT count FROM commits").fetchone()[0]
         self.columns = memo.get("columns", self.version, lambda: read_columns(db, arrays))
         # Mapped now, because a refit may delete the files while this snapshot is in use.
-        self._arrays = {name: self._map(column) for name, column in self.columns.items()}
+        self.mapped = {name: self._map(column) for name, column in self.columns.items()}
 
     def _map(self, column: Column) -> Array | None:
         try:
@@ -69,16 +69,16 @@ class Snapshot:
 
     @property
     def is_whole(self) -> bool:
-        return all(array is not None for array in self._arrays.values())
+        return all(array is not None for array in self.mapped.values())
 
     def column(self, name: str) -> Array | None:
         """A mapped array. A channel may cover only the first rows of `pictures`."""
-        if name in self._arrays and self._arrays[name] is None:
+        if name in self.mapped and self.mapped[name] is None:
             raise ShotseekError(
                 f"{self.columns[name].path} is missing or cut short. "
                 "Run `shotseek index` to repair the library."
             )
-        return self._arrays.get(name)
+        return self.mapped.get(name)
 
     def recipe(self, name: str) -> str | None:
         return self.columns[name].recipe if name in self.columns else None
@@ -122,10 +122,17 @@ class Snapshot:
 
         return self.derived("live", find)
 
+    def is_live(self, row: int) -> bool:
+        """For one row, without the pass over all of them that `live` makes."""
+        wanted = (int(self.pictures["video"][row]),)
+        return not self.db.execute("SELECT 1 FROM dead WHERE video = ?", wanted).fetchone()
+
     def picture(self, row: int) -> bytes:
         """The stored bytes of a live row."""
         wanted = (int(self.pictures["id"][row]),)
-        data: bytes = self.db.execute("SELECT data FROM pictures WHERE id = ?", wanted).fetchone()[0]
+        data: bytes = self.db.execute("SELECT data FROM pictures WHERE id = ?", wanted).fetchone()[
+            0
+        ]
         return data
 
     def rows_of(self, key: int) -> NDArray[np.intp]:

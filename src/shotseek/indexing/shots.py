@@ -1,0 +1,80 @@
+"""Finds the shots of files on every core. It needs no library."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from shotseek.errors import ShotseekError
+from shotseek.indexing.runner import LocalRunner, Schedule, Task
+from shotseek.scan.shots import join_shots, span_transitions
+from shotseek.scan.source import Source, probe
+from shotseek.values.videos import Shot
+
+
+@dataclass
+class FileShots:
+    path: Path
+    shots: list[Shot] = field(default_factory=list)
+    error: ShotseekError | None = None
+    damage: str | None = None
+
+
+@dataclass
+class _Search:
+    path: Path
+    source: Source | None = None
+    error: ShotseekError | None = None
+    found: dict[int, Any] = field(default_factory=dict)
+
+    def result(self) -> FileShots | None:
+        if self.error:
+            return FileShots(self.path, error=self.error)
+        if self.source is None or len(self.found) < len(self.source.spans):
+            return None
+        transitions = [self.found[number] for number in sorted(self.found)]
+        shots = join_shots(self.path, self.source, transitions)
+        return FileShots(self.path, shots, damage=self.source.damage)
+
+
+def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[FileShots]:
+    """A result for each file, in the order given."""
+    files = iter(paths)
+    searches: deque[_Search] = deque()
+    spans: deque[Task] = deque()
+
+    def take_source(search: _Search, outcome: Future[Source]) -> None:
+        try:
+            search.source = outcome.result()
+        except ShotseekError as error:
+            search.error = error
+            return
+        for number, span in enumerate(search.source.spans):
+            finish = partial(_take_span, search, number)
+            spans.append(Task(span_transitions, (search.path, span), finish, decodes=True))
+
+    def next_task() -> Task | None:
+        if spans:
+            return spans.popleft()
+        if path := next(files, None):
+            searches.append(_Search(path))
+            return Task(probe, (path,), partial(take_source, searches[-1]), decodes=True)
+        return None
+
+    with closing(LocalRunner(workers)) as runner:
+        schedule = Schedule(runner, [next_task])
+        while schedule.step():
+            while searches and (result := searches[0].result()):
+                searches.popleft()
+                yield result
+
+
+def _take_span(search: _Search, number: int, outcome: Future[Any]) -> None:
+    try:
+        search.found[number] = outcome.result()
+    except ShotseekError as error:
+        search.error = error
