@@ -111,7 +111,7 @@ BagsLike = Bags | Iterable[ArrayLike]
 
 
 def as_bags(bags: BagsLike, features: int | None = None) -> Bags:
-    """Checked bags, in double precision only if given so. `features` is the width that they must have."""
+    """Checked bags, in double precision only if given so. `features` is the width required."""
     packed = bags if isinstance(bags, Bags) else _pack(bags)
     if not len(packed):
         raise UsageError("There are no bags. Pass a list of (instances, features) arrays.")

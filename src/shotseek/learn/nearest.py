@@ -22,7 +22,7 @@ def nearest_in_bags(instances: Floats, bags: Bags) -> Floats:
 
 
 def nearest_among(bags: Bags) -> Floats:
-    """`nearest_in_bags` for the bags' own instances, from half the products, since `d` is symmetric."""
+    """`nearest_in_bags` for the bags' own instances. Symmetry saves half of the products."""
     chunks = list(bags.chunks(BLOCK))
     firsts = np.cumsum([0] + [len(chunk) for chunk in chunks])
     rows = bags.offsets[firsts]

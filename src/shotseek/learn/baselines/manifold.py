@@ -47,7 +47,7 @@ class SmlStandIn(BagEstimator):
 
 
 def _scatters(frames: Floats, labels: Floats, neighbours: int) -> list[Floats]:
-    """Of the differences between neighbours that agree in a label, and between those that do not."""
+    """Of the differences between neighbours that agree in a label, and between the others."""
     graph = kneighbors_graph(frames, neighbours).tocoo()
     left, right = labels[graph.row], labels[graph.col]
     agree = (left * right).any(axis=1) | (left == right).all(axis=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from shotseek.learn.bags import Floats
+from shotseek.learn.bags import Floats, Mask
 from shotseek.learn.tagger.model import sigmoid
 
 # Precisions of Gaussian priors, for scores of unit deviation.
@@ -24,6 +24,13 @@ class Blend:
     def logits(self, columns: Floats) -> Floats:
         logits: Floats = np.einsum("btr,tr->bt", columns, self.weights) + self.biases
         return logits
+
+    def followed_by(self, calibration: "Blend", tags: Mask) -> "Blend":
+        """For those tags, this blend's logit is the one read-out of `calibration`."""
+        slopes = np.where(tags, calibration.weights[:, 0], 1)
+        return Blend(
+            self.weights * slopes[:, None], self.biases * slopes + calibration.biases * tags
+        )
 
 
 def fit_blend(columns: Floats, labels: Floats) -> Blend:

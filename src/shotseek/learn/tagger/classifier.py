@@ -6,19 +6,33 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shotseek.errors import UsageError
 from shotseek.learn.bags import Bags, BagsLike, Floats
 from shotseek.learn.estimator import BagEstimator
-from shotseek.learn.tagger.blend import fit_blend
-from shotseek.learn.tagger.model import CHUNK_ROWS, Tagger, sigmoid
+from shotseek.learn.tagger.fitting import fit_tagger
+from shotseek.learn.tagger.model import sigmoid
+from shotseek.learn.tagger.naming import fit_names
 from shotseek.learn.tagger.problem import pose
-from shotseek.learn.tagger.reading import choose_views, fit_reader, sample_of
-from shotseek.learn.tagger.readouts import Names
-from shotseek.learn.tagger.thresholds import best_f1_threshold, recall_threshold
-from shotseek.learn.tagger.views import View
+from shotseek.learn.tagger.reading import sample_of
 
 
 class BagClassifier(BagEstimator):
-    """Tags bags, and says which of their instances earn each tag."""
+    """Tags bags with calibrated probabilities, and says which instances earn each tag.
+
+    P-C2B relevance seeds a classifier of instances. Its scores, those of several classifiers of
+    whole bags and those of the tags' names are blended on five inner folds.
+
+    Args:
+        channels: The `(start, stop)` column ranges of separate descriptions of an instance.
+            By default all columns are one channel.
+        recall: Set each tag's threshold to find this share of its bags, not for the best F1.
+
+    Attributes:
+        tagger_: The fitted model. It goes to and from plain arrays, and needs only NumPy.
+        held_out_: (bags, tags) probabilities from read-outs that had not seen the bag's fold.
+        thresholds_: The probability from which each tag of a label matrix is predicted. With one
+            label for each bag, or one column and no `recall`, the likelier answer is predicted.
+    """
 
     def __init__(
         self,
@@ -38,53 +52,50 @@ class BagClassifier(BagEstimator):
         groups: ArrayLike | None = None,
         names: ArrayLike | None = None,
     ) -> Self:
+        """Learn from bags whose instances are in order of time, if they have one.
+
+        Args:
+            y: A label for each bag, or a matrix of 1 (yes), 0 (no) and NaN (unknown). A column
+                with no 0 is learned from its positives, against the unknown bags.
+            groups: A label for each bag. The inner folds never part the bags of a group.
+            names: (tags, features), a vector for each tag's name in the instances' own space.
+        """
+        if self.recall is not None and not 0 < self.recall <= 1:
+            raise UsageError(f"recall is {self.recall}. Make it above 0 and at most 1, as in 0.95.")
         packed, labels = self._training(bags, y, unknowns=True)
-        channels = self.channels or [(0, self.n_features_in_)]
-        labels = np.where((labels == 0).any(axis=0), labels, labels == 1).astype(np.float32)
+        if len(packed) < 2:
+            raise UsageError("One bag is too few to learn from. Add bags with and without the tag.")
+        channels = self._checked_channels()
         problem = pose(labels, groups, np.random.default_rng(self.random_state))
-        named = []
-        if names is not None:
-            vectors = np.asarray(names, np.float32)
-            used = np.flatnonzero(vectors.any(axis=0))
-            view = View.fit(sample_of(packed), int(used[0]), int(used[-1]) + 1, "given")
-            directions = vectors[:, view.start : view.stop].T
-            named = [
-                Names(
-                    view, 0.25 * directions / ((view(sample_of(packed)) @ directions).std() + 1e-9)
-                )
-            ]
-        hinted = [np.concatenate([part(c) for c in packed.chunks(CHUNK_ROWS)]) for part in named]
-        hints = np.zeros((len(packed.instances), labels.shape[1]), np.float32)
-        fits = [
-            fit_reader(v, packed, hints, problem) for v in choose_views(packed, channels, problem)
-        ]
-        moments = np.dstack([fit.moments for fit in fits] + hinted)
-        columns = np.dstack([packed.max(moments), *(w for fit in fits for w in fit.wholes)])
-        blend = fit_blend(columns, labels)
-        self.held_out_ = sigmoid(blend.logits(columns))
-        self.thresholds_ = np.array(
-            [
-                best_f1_threshold(p)
-                if self.recall is None or not (t == 1).any()
-                else recall_threshold(p[t == 1], self.recall)
-                for p, t in zip(self.held_out_.T, labels.T, strict=True)
-            ]
-        )
-        locating = blend.weights[:, : moments.shape[2]].copy()
-        locating[:, 0] += 2
-        self.tagger_ = Tagger(
-            self.n_features_in_,
-            tuple(fit.reader for fit in fits),
-            tuple(named),
-            blend.weights,
-            blend.biases,
-            locating.astype(np.float32),
-            self.thresholds_,
-        )
+        named = fit_names(names, labels.shape[1], sample_of(packed), channels)
+        self.tagger_, self.held_out_ = fit_tagger(packed, problem, channels, named, self.recall)
+        self.thresholds_ = self.tagger_.thresholds
         return self
 
     def predict_proba(self, bags: BagsLike) -> Floats:
-        return self.tagger_.score(self._unseen(bags)).probabilities
+        """Shape (bags, classes). Rows sum to 1 where each bag has one label."""
+        unseen = self._unseen(bags)
+        probabilities = sigmoid(self.tagger_.score(unseen).logits)
+        return probabilities if self.multilabel_ else probabilities / probabilities.sum(1)[:, None]
+
+    def relevance(self, bags: BagsLike) -> list[Floats]:
+        """For each bag, (instances, classes) weights whose columns sum to 1."""
+        unseen = self._unseen(bags)
+        return unseen.split(self.tagger_.score(unseen).relevance)
 
     def _scores(self, bags: Bags) -> Floats:
-        return self.tagger_.score(bags).logits
+        logits = self.tagger_.score(bags).logits
+        if not self.multilabel_ or (len(self.classes_) == 1 and self.recall is None):
+            return logits
+        thresholds = np.clip(self.thresholds_, 1e-300, 1 - 1e-16)
+        margins: Floats = logits - np.log(thresholds / (1 - thresholds))
+        return margins
+
+    def _checked_channels(self) -> list[tuple[int, int]]:
+        width = self.n_features_in_
+        ranges = np.array([(0, width)] if self.channels is None else self.channels, dtype=object)
+        if ranges.shape[1:] != (2,) or not all(0 <= a < b <= width for a, b in ranges):
+            raise UsageError(
+                f"channels is {self.channels!r}. Give (start, stop) ranges within 0 to {width}."
+            )
+        return [(int(start), int(stop)) for start, stop in ranges]

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.tagger.moments import contested, smoothed
+from shotseek.learn.tagger.moments import smoothed
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.ridge import gram_of, leave_out_operator, penalised
 
 PENALTY = 1.0
 STEPS = 4
-SHARPNESS = 8.0
+SHARPNESS = 6.0
+MISS = 1.0
+MID = 0.5
+KEEP = 0.0
+HINT = 1.0
 
 
 @dataclass(frozen=True)
@@ -48,21 +52,45 @@ def _instance_labels(
 ) -> Floats:
     """Start from relevance, then let the other bags say again where each bag's tags lie."""
     leave_out = leave_out_operator(bags.instances, bags)
-    yes, unknown = (labels == 1)[bags.owners], np.isnan(labels)[bags.owners]
-    targets = _peaked(smoothed(seed, links), bags)
+    first = targets = _peaked(smoothed(seed, links), bags)
+    hints = hints * HINT * _trust(bags.max(hints), labels)
     for _ in range(STEPS):
         centred = targets - targets.mean(axis=0)
         residuals = centred - bags.instances @ (bags.instances.T @ centred)
-        scores = smoothed(targets - leave_out @ residuals, links)
-        leads = contested(np.where(yes, scores, -1))
-        likely = 1 / (
-            1 + np.exp(-np.clip(SHARPNESS * (leads - bags.max(leads)[bags.owners] / 2), -30, 30))
-        )
-        targets = _peaked(likely * yes, bags) + unknown * np.clip(scores, 0, 1)
+        scores = smoothed(centred - leave_out @ residuals, links)
+        targets = KEEP * first + (1 - KEEP) * _posterior(scores + hints, bags, labels)
     return targets
 
 
+def _trust(scores: Floats, labels: Floats) -> Floats:
+    """From 0 for a name that tells a tag's bags from the others by chance at best, to 1."""
+    yes, no = labels == 1, labels == 0
+    gap = (_mean_where(scores, yes) - _mean_where(scores, no)) / (scores.std(axis=0) + 1e-9)
+    error = np.sqrt(1 / np.maximum(yes.sum(axis=0), 1) + 1 / np.maximum(no.sum(axis=0), 1))
+    trust: Floats = np.clip(gap - error, 0, 1).astype(np.float32)
+    return trust
+
+
+def _mean_where(values: Floats, chosen) -> Floats:
+    return (values * chosen).sum(axis=0) / np.maximum(chosen.sum(axis=0), 1).astype(np.float32)
+
+
+def _posterior(scores: Floats, bags: Bags, labels: Floats) -> Floats:
+    """How likely each instance is to show each tag, given its score and its bag's labels."""
+    yes, no = labels == 1, labels == 0
+    peaks = bags.max(scores)
+    typical = np.maximum(_mean_where(peaks, yes), scores.std(axis=0) + 1e-6)
+    clear = peaks > typical
+    missed = MISS * float((clear & no).sum() / max((clear & (yes | no)).sum(), 1))
+    levels = np.clip(scores / typical, -2, 2)
+    odds = np.exp(SHARPNESS * (levels - MID))
+    # A bag with a tag has an instance that shows it, however poor its best one looks.
+    boosts = np.maximum(np.exp(SHARPNESS * (1 - MID)) / bags.max(odds), 1)
+    odds *= np.where(yes, boosts, np.where(no, np.float32(missed**2), 1))[bags.owners]
+    shares = odds / (1 + odds.sum(axis=1, keepdims=True))
+    return np.where(yes[bags.owners], _peaked(shares, bags), shares)
+
+
 def _peaked(weights: Floats, bags: Bags) -> Floats:
-    """A bag with a tag has at least one instance that shows it."""
     peaked: Floats = weights / np.maximum(bags.max(weights), 1e-20)[bags.owners]
     return peaked

@@ -5,6 +5,17 @@ import numpy as np
 from shotseek.learn.bags import Floats
 
 
+def thresholds_for(held_out: Floats, labels: Floats, recall: float | None) -> Floats:
+    """For each tag, the probability that gives the best F1, or else the wanted recall."""
+    thresholds = np.ones(labels.shape[1])
+    for tag in np.flatnonzero((labels == 1).any(axis=0)):
+        if recall is None:
+            thresholds[tag] = best_f1_threshold(held_out[:, tag])
+        else:
+            thresholds[tag] = recall_threshold(held_out[labels[:, tag] == 1, tag], recall)
+    return thresholds
+
+
 def best_f1_threshold(probabilities: Floats) -> float:
     """Half the best F1 that calibrated probabilities expect, which is where that F1 is reached.
 
