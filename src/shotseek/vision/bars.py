@@ -21,26 +21,36 @@ def even_bars(luma: NDArray[np.uint8]) -> NDArray[np.intp]:
     """
     dark = luma <= _BLACK
     clean = [np.count_nonzero(dark, axis) > _CLEAN * dark.shape[axis] for axis in (2, 1)]
-    return np.stack([_run(lines & lines[:, ::-1]) for lines in clean], axis=1)
+    return _with_edge(np.stack([_run(lines & lines[:, ::-1]) for lines in clean], axis=1))
 
 
 def picture_windows(luma: NDArray[np.uint8]) -> Windows:
     """Guesses at the part of a copy that `even_bars` left of its original.
 
     The copy may have gained bars with writing on them, lost part of its own to a crop, or have
-    dark edges that are no bars at all.
+    dark edges that are no bars at all. The last guess is the tightest.
     """
     black, lifted = _dark_shares(luma, _BLACK), _dark_shares(luma, _LIFTED_BLACK)
     written = np.array([[_written_bar(lines), _written_bar(lines[::-1])] for lines in black])
-    grey = np.array([[_run(lines > _CLEAN), _run(lines[::-1] > _CLEAN)] for lines in lifted])
+    grey = np.array(
+        [
+            [_grey_bar(lines, first), _grey_bar(lines[::-1], last)]
+            for lines, (first, last) in zip(lifted, written, strict=True)
+        ]
+    )
     even = written.min(axis=1, keepdims=True).repeat(2, axis=1)
     windows = [WHOLE]
-    for bars in (even, written, np.maximum(grey, written)):
-        shares = bars / np.array(luma.shape)[:, None]
+    for bars in (even, written, grey):
+        shares = _with_edge(bars) / np.array(luma.shape)[:, None]
         window = np.stack([shares[:, 0], 1 - shares.sum(axis=1)], axis=1).astype(np.float32)
         windows = [other for other in windows if np.abs(window - other).max() > _SAME_WINDOW]
         windows.append(window)
     return np.array(windows)
+
+
+def _with_edge(bars: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The line where a bar meets the picture is a blend of both."""
+    return bars + (bars > 0)
 
 
 def _dark_shares(luma: NDArray[np.uint8], level: int) -> list[Floats]:
@@ -51,6 +61,10 @@ def _run(lines: NDArray[np.bool_]) -> NDArray[np.intp]:
     """How many lines are true before the first that is not."""
     leading = np.logical_and.accumulate(lines[..., : int(_WIDEST * lines.shape[-1])], axis=-1)
     return np.asarray(leading.sum(axis=-1))
+
+
+def _grey_bar(dark: Floats, black_bar: int) -> int:
+    return int(_run((dark > _CLEAN) | (np.arange(len(dark)) < black_bar)))
 
 
 def _written_bar(dark: Floats) -> int:

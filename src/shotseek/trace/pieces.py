@@ -1,0 +1,102 @@
+"""The pieces of an edit: where one gives way to the next, and their in and out points."""
+
+from dataclasses import dataclass, replace
+from statistics import median
+
+import numpy as np
+
+from shotseek.trace.follow import PATIENCE, Lead, Step
+from shotseek.trace.reel import Reel
+from shotseek.values.traces import Match
+
+_STEADY_SHARE = 0.7
+_MISSED = 0.6
+"""What a query frame costs a piece that does not explain it."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    lead: Lead
+    steps: list[Step]
+
+    @property
+    def mismatch(self) -> float:
+        return median(step.mismatch for step in self.steps)
+
+    @property
+    def worth(self) -> float:
+        """Greater for a longer piece, and for a closer one."""
+        return sum(self.lead.standard.worst - step.mismatch for step in self.steps)
+
+    def seconds(self, reel: Reel) -> float:
+        return reel.end(self.steps[-1].number) - reel.times[self.steps[0].number]
+
+    def match(self, reel: Reel) -> Match:
+        source = self.lead.source
+        first, last = self.steps[0], self.steps[-1]
+        query = reel.times[first.number], reel.end(last.number)
+        if not source.period:
+            span = 0.0, 0.0
+        elif (offset := self._steady_offset()) is not None:
+            # Where little moves, the frames at the ends say less than those between.
+            start = first.start + source.period * np.floor(
+                (query[0] + offset - first.start) / source.period + 1e-3
+            )
+            frames = max(round((query[1] - query[0]) / source.period), 1)
+            span = float(start), float(start) + frames * source.period
+        else:
+            span = first.start, last.end
+        return source.match(query, span, 1 - self.mismatch, self.lead.window)
+
+    def _steady_offset(self) -> float | None:
+        """Source time less query time, unless the piece plays at another speed."""
+        offsets, weights = np.array([(step.offset, step.certainty) for step in self.steps]).T
+        weights += 1e-6
+        middle = np.quantile(offsets, 0.5, weights=weights, method="inverted_cdf")
+        tolerance = 1.01 * median(step.end - step.start for step in self.steps)
+        near = np.abs(offsets - middle) <= tolerance
+        if weights[near].sum() < _STEADY_SHARE * weights.sum():
+            return None
+        return float(np.average(offsets[near], weights=weights[near]))
+
+
+def add_piece(pieces: list[Piece], piece: Piece, reel: Reel) -> None:
+    """Append a piece that ends after all the others, and may begin within them."""
+    while pieces:
+        earlier = pieces.pop()
+        if _continues(earlier, piece, reel):
+            later = [step for step in piece.steps if step.number > earlier.steps[-1].number]
+            piece = replace(piece, steps=earlier.steps + later)
+            break
+        cut = _cut(earlier, piece)
+        piece = replace(piece, steps=[step for step in piece.steps if step.number >= cut])
+        if kept := [step for step in earlier.steps if step.number < cut]:
+            pieces.append(replace(earlier, steps=kept))
+            break
+    pieces.append(piece)
+
+
+def _continues(earlier: Piece, later: Piece, reel: Reel) -> bool:
+    last = earlier.steps[-1]
+    following = next(step for step in later.steps if step.number > last.number)
+    elapsed = reel.times[following.number] - reel.times[last.number]
+    if earlier.lead.source is not later.lead.source or elapsed > 2 * PATIENCE:
+        return False
+    if (earlier.lead.window[1, 1] < 0) != (later.lead.window[1, 1] < 0):
+        return False
+    slack = 1.5 * earlier.lead.source.period
+    return following.start - slack < last.end + elapsed < following.end + 2 * slack
+
+
+def _cut(earlier: Piece, later: Piece) -> int:
+    """The query frame from which the later piece is the better account."""
+    numbers = range(later.steps[0].number, earlier.steps[-1].number + 1)
+    if not numbers:
+        return numbers.start
+    old, new = (
+        {step.number: step.mismatch for step in piece.steps[-len(numbers) - len(later.steps) :]}
+        for piece in (earlier, later)
+    )
+    # A tie goes to the later piece, since one piece is likelier than two.
+    gains = [1.1 * old.get(number, _MISSED) - new.get(number, _MISSED) for number in numbers]
+    return numbers.start + int(np.argmin(np.cumsum([0, *gains])))

@@ -1,0 +1,125 @@
+"""A library's videos as runs of frames: decoded where they are online, else from signatures."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shotseek.errors import Damaged, Unreadable, Unsupported
+from shotseek.media.frames import frames_between
+from shotseek.media.stills import read_still, unpack
+from shotseek.store.columns import SIGNATURES
+from shotseek.store.snapshot import Snapshot
+from shotseek.trace.pictures import FINE, SIDE, Luma, grey
+from shotseek.trace.shortlist import Signatures
+from shotseek.values.traces import Match
+from shotseek.vision.signature import thumbnails
+from shotseek.vision.spectrum import WHOLE, Floats, Windows, spectrum
+
+
+@dataclass(frozen=True)
+class Frame:
+    """On screen from `start` until `end`."""
+
+    start: float
+    end: float
+    spectrum: Floats
+    area: Windows
+    """The part of the frame that the spectrum describes."""
+
+
+class Source:
+    def __init__(self, snapshot: Snapshot, signatures: Signatures, key: int) -> None:
+        self._snapshot, self._signatures = snapshot, signatures
+        self.video = snapshot.video(key)
+        self._path = snapshot.locate(key)
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether real frames can be had. A photo that is offline still has its stored picture."""
+        return self._path is not None or self.video.info.is_photo
+
+    @property
+    def period(self) -> float:
+        return float(1 / self.video.info.rate) if self.video.info.rate else 0.0
+
+    def frames(self, start: float, end: float) -> Iterator[Frame]:
+        """The frames on screen in this stretch. A photo is on screen at all times."""
+        if self.video.info.is_photo:
+            yield Frame(-math.inf, math.inf, self._photo, WHOLE)
+        elif self._path is None:
+            yield from self._thumbnails(start, end)
+        else:
+            for (time, luma), (following, _) in pairwise(self._decoded(max(start, 0), end)):
+                yield Frame(time, following, spectrum(luma, FINE.terms), WHOLE)
+
+    def match(
+        self, query: tuple[float, float], span: tuple[float, float], score: float, window: Windows
+    ) -> Match:
+        start, end = (min(max(time, 0.0), self.video.info.duration) for time in span)
+        return Match(
+            *(round(time, 6) for time in query),
+            path=self._path or self.video.paths[0],
+            start=round(start, 6),
+            end=round(end, 6),
+            score=round(score, 3),
+            mirrored=bool(window[1, 1] < 0),
+            video=self.video.id,
+            verified=self.is_readable,
+        )
+
+    def _decoded(self, start: float, end: float) -> Iterator[tuple[float, Luma]]:
+        """The last frame comes twice, the second time to say when it ends."""
+        assert self._path
+        last = None
+        try:
+            for time, picture in frames_between(self._path, start, end, SIDE):
+                last = time, grey(picture)
+                yield last
+        except (Damaged, Unreadable, Unsupported):
+            # A drive was unplugged, or the file broke since it was indexed.
+            self._path = None
+        if last:
+            yield last[0] + self.period, last[1]
+
+    @cached_property
+    def _photo(self) -> Floats:
+        if self._path:
+            with suppress(Damaged, Unreadable, Unsupported):
+                return spectrum(grey(read_still(self._path, longest=SIDE)), FINE.terms)
+        stored = self._snapshot.picture(self._snapshot.rows_of(self.video.key)[0])
+        return spectrum(grey(unpack(stored)), FINE.terms)
+
+    @cached_property
+    def _rows(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The signatures in time order, and the edges of the times that each is nearest to."""
+        rows = np.flatnonzero(self._signatures.rows["video"] == self.video.key)
+        times = self._signatures.rows["time"][rows].astype(np.float64)
+        order = np.argsort(times)
+        middles = (times[order][1:] + times[order][:-1]) / 2
+        return rows[order], np.concatenate([[0], middles, [self.video.info.duration]])
+
+    def _thumbnails(self, start: float, end: float) -> Iterator[Frame]:
+        rows, edges = self._rows
+        wanted = np.flatnonzero((edges[1:] > start) & (edges[:-1] < end))
+        spectra, areas = thumbnails(self._signatures.rows["code"][rows[wanted]])
+        return map(Frame, edges[wanted].tolist(), edges[wanted + 1].tolist(), spectra, areas)
+
+
+class Sources:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        rows = snapshot.column(SIGNATURES)
+        assert rows is not None
+        self.signatures = Signatures(rows, snapshot.dead_videos)
+        self._opened: dict[int, Source] = {}
+
+    def __getitem__(self, key: int) -> Source:
+        if key not in self._opened:
+            self._opened[key] = Source(self._snapshot, self.signatures, key)
+        return self._opened[key]
