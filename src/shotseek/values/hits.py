@@ -1,6 +1,6 @@
 """What is asked of a search, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import TypeAlias
@@ -56,6 +56,20 @@ class Query:
     """Ids of hits judged wrong. They are not returned again."""
     filters: Filters = Filters()
     per_video: bool = False
+
+    def amended(self, changes: "Query") -> "Query":
+        """This query with whatever `changes` states. A new judgement overrules an old one."""
+        stated = {name: value for name, value in vars(changes.filters).items() if value is not None}
+        same_picture = changes.like is None
+        return Query(
+            changes.words or self.words,
+            self.like if same_picture else changes.like,
+            self.box if same_picture and changes.box is None else changes.box,
+            tuple(hit for hit in dict.fromkeys(self.yes + changes.yes) if hit not in changes.no),
+            tuple(hit for hit in dict.fromkeys(self.no + changes.no) if hit not in changes.yes),
+            replace(self.filters, **stated),
+            self.per_video or changes.per_video,
+        )
 
 
 @dataclass(frozen=True)
