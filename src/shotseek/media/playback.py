@@ -18,10 +18,11 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.media.color import Painter
-from shotseek.media.frames import decoded_between, frames_between
+from shotseek.media.frames import decoded_between
 from shotseek.media.opening import open_video
 from shotseek.media.packets import stated_rate
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
+from shotseek.media.suffixes import PHOTO_SUFFIXES
 from shotseek.values.pictures import RGB
 
 PIECE_SIDE = 960
@@ -50,10 +51,10 @@ def steady_frames(
     """What is on screen at each tick of `rate`. If the file ends early, its last frame is held."""
     with open_video(path) as (_, stream):
         painter = Painter(stream)
-    frames = decoded_between(path, start, end)
+    frames = decoded_between(path, start, end, threads=0)
     showing = next(frames, None)
     if showing is None:
-        raise _ends_before(path, start)
+        raise UsageError(f"{path} ends before {start:g} s. Give an earlier time.")
     coming, picture = next(frames, None), None
     for tick in range(max(1, math.ceil((end - start - _TIME_SLACK) * rate))):
         while coming and coming[0] <= start + tick / rate + _TIME_SLACK:
@@ -95,12 +96,13 @@ def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:
 
 
 def write_frame(path: Path, time: float, file: BinaryIO) -> None:
-    from shotseek.media.preview import PREVIEW_SIDE, to_jpeg  # A piece need not wait for Pillow.
+    from shotseek.media import preview, stills  # A piece need not wait for Pillow.
 
-    for _, picture in frames_between(path, time, time, PREVIEW_SIDE):
-        file.write(to_jpeg(picture))
-        return
-    raise _ends_before(path, time)
+    if path.suffix.lower() in PHOTO_SUFFIXES:
+        picture = stills.read_still(path, longest=preview.SIDE)
+    else:
+        picture = next(steady_frames(path, time, time, Fraction(1), preview.SIDE))
+    file.write(preview.to_jpeg(picture))
 
 
 def _playing_rate(path: Path) -> Fraction:
@@ -108,10 +110,6 @@ def _playing_rate(path: Path) -> Fraction:
     with open_video(path) as (_, stream):
         rate = stated_rate(stream)
     return rate * math.ceil(_SLOWEST_RATE / rate) / math.ceil(rate / _FASTEST_RATE)
-
-
-def _ends_before(path: Path, time: float) -> UsageError:
-    return UsageError(f"{path} ends before {time:g} s. Give an earlier time.")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from PIL import Image
 
 from shotseek.values.pictures import RGB
 
-PREVIEW_SIDE = 1280
+SIDE = 1280
 
 
 def to_jpeg(picture: RGB) -> bytes:

@@ -10,6 +10,12 @@ import { createFiles } from "./files.js";
 import { addFolder, forgetFolder } from "./folders.js";
 
 const FILES_EVERY_MS = 2500;
+const STAGES = {
+  looking: "Looking for videos",
+  model: "Preparing the model, once only",
+  indexing: "Indexing",
+  fitting: "Learning this footage’s colours and textures",
+};
 
 function describe({ state, progress }) {
   if (state === "idle") return ["Up to date", "Check again after you add or move files."];
@@ -18,11 +24,11 @@ function describe({ state, progress }) {
   if (!progress) return ["Starting", "Looking for videos."];
   const { stage, fraction, files_done: done, files_total: total, seconds_left: left } = progress;
   const parts = [
-    percent(fraction),
+    fraction > 0 && percent(fraction),
     total > 0 && `${number(done)} of ${number(total)} files`,
     left !== null && `about ${length(Math.ceil(left))} left`,
   ];
-  return [stage[0].toUpperCase() + stage.slice(1), parts.filter(Boolean).join(" · ")];
+  return [STAGES[stage], parts.filter(Boolean).join(" · ")];
 }
 
 async function order(command) {
@@ -74,7 +80,15 @@ export function libraryView() {
     first,
     filled,
   );
-  let listedAt = 0;
+  let listAfter = 0;
+
+  // Listing looks at every file on disk, so a large library is listed less often.
+  async function listFiles() {
+    const began = performance.now();
+    listAfter = Number.POSITIVE_INFINITY;
+    await attempt(files.load);
+    listAfter = began + Math.max(FILES_EVERY_MS, 10 * (performance.now() - began));
+  }
 
   function draw(before) {
     const { summary, indexing, folders: paths } = status.value;
@@ -106,10 +120,7 @@ export function libraryView() {
       fill(toggle, icon(symbol), label[indexing.state]);
     }
     if (String(paths) !== String(before?.folders)) fill(folders, paths.map(folderRow));
-    if (changed || !running() || performance.now() - listedAt > FILES_EVERY_MS) {
-      listedAt = performance.now();
-      attempt(files.load);
-    }
+    if (changed || !running() || performance.now() > listAfter) listFiles();
   }
 
   status.follow((_, before) => element.isConnected && draw(before));

@@ -18,11 +18,13 @@ export function createScreen(media, start, changed = () => {}) {
 
 function keyframes(media, inside, start, changed) {
   let time;
-  const image = h("img", { alt: "Keyframe" });
+  const image = h("img", { alt: media.online ? "Photo" : "Keyframe" });
   const where = `This file is offline, so only its keyframes are shown. It was at ${media.path}`;
   function seek(to) {
     time = inside(to);
-    image.src = api.keyframeUrl(momentAt(media, time).id);
+    image.src = media.online
+      ? api.frameUrl(media.id, 0)
+      : api.keyframeUrl(momentAt(media, time).id);
     queueMicrotask(changed);
   }
   seek(start);

@@ -13,6 +13,12 @@ export function nothingFound(query) {
     const clear = linkButton("Clear the filters", link("search", subjectOf(query)), "close");
     return empty("search", "Nothing passes these filters", "Loosen them, or clear them.", clear);
   }
+  if (indexing.progress?.stage === "model") {
+    return loading(
+      "Preparing the model",
+      "It is fetched once, which can take a few minutes. Your footage comes next.",
+    );
+  }
   if (indexing.state === "running") {
     return loading(
       "Reading your footage",

@@ -99,7 +99,7 @@ export function selectsView() {
   }
 
   function row(select, index) {
-    const { id, moment, path, start, end, note } = select;
+    const { id, video, path, start, end, note } = select;
     const about = [
       h("span.cut", null, fileName(path)),
       h("small.time", null, `${exactClock(start)} – ${exactClock(end)}`),
@@ -111,7 +111,7 @@ export function selectsView() {
       h(
         "button.piece",
         { type: "button", "data-place": id, onclick: () => choose(select) },
-        thumbnail(api.keyframeUrl(moment)),
+        thumbnail(api.keyframeUrl(`${video}@${(start + end) / 2}`)),
         h("span.grow", null, about),
       ),
       h(

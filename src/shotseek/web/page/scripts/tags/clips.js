@@ -38,7 +38,7 @@ export function taggedClips(tag) {
     "div.row",
     null,
     title,
-    exportMenu(() => ({ tags: [tag] })),
+    exportMenu(() => ({ tags: true, only: tag })),
   );
   return { element: h("section.stack", null, top, grid, end.element), load };
 }

@@ -105,7 +105,7 @@ export function tagsView() {
     const actions = [
       loadButton(),
       button("Learn again", learn, { symbol: "again" }),
-      exportMenu(() => ({ tags: [] }), "Export all"),
+      exportMenu(() => ({ tags: true }), "Export all"),
     ];
     fill(element, title(actions), h("div.tags", null, list, shown));
     if (inList) list.querySelector("[aria-current]").focus();

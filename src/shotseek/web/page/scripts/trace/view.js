@@ -76,7 +76,10 @@ export function traceView() {
     const rows = matches.map((match, index) => {
       const where = clip ? span(match.start, match.end) : exactClock(match.start);
       const about = [h("span.cut", null, fileName(match.path)), h("small.time", null, where)];
-      const face = [thumbnail(api.keyframeUrl(match.moment)), h("span.grow", null, about)];
+      const face = [
+        thumbnail(api.keyframeUrl(`${match.video}@${match.start}`)),
+        h("span.grow", null, about),
+      ];
       const place =
         clip && h("span.pill", { title: "Time in your edit" }, exactClock(match.query_start));
       return h(

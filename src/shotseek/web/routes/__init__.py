@@ -1,0 +1,1 @@
+"""The HTTP interface, one module for each view. Routes parse, call `Library`, and answer."""
