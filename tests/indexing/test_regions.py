@@ -2,8 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
-from mosaics import add_video, fit, mosaic
 
+from mosaics import add_video, fit, mosaic
 from shotseek.indexing import regions
 from shotseek.indexing.regions import current_describer
 from shotseek.learn.projection import cosines

@@ -10,12 +10,13 @@ from shotseek.values.pictures import RGB
 
 Labels = NDArray[np.int32]
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 Edges = NDArray[np.uint32]
 
 _RADIUS = 3
 _SIGMA = 0.8
 _BELL = np.exp(-0.5 * (np.arange(-_RADIUS, _RADIUS + 1) / _SIGMA) ** 2)
-_TAPS = (_BELL / _BELL.sum()).astype(np.float32)
+_TAPS = _BELL / _BELL.sum()
 
 # Edges are sorted on the bits of their weights. Adding _FLOOR to each leaves 16 possible
 # exponents, so that 22 bits order them to 4 parts in a million: two passes of a radix sort.
@@ -46,17 +47,18 @@ def segment(picture: RGB, scales: Sequence[float], min_sizes: Sequence[int]) -> 
 
 
 @fast_kernel
-def _smooth(padded: NDArray[np.uint8], taps: Floats) -> Floats:
+def _smooth(padded: NDArray[np.uint8], taps: Doubles) -> Doubles:
+    """In single precision, one picture in 25 gets another partition than exact sums give."""
     height, width = padded.shape[1] - 2 * _RADIUS, padded.shape[2] - 2 * _RADIUS
-    planes = np.empty((3, height, width), np.float32)
-    line = np.empty(padded.shape[2], np.float32)
+    planes = np.empty((3, height, width))
+    line = np.empty(padded.shape[2])
     for band in range(3):
         for y in range(height):
             line[:] = 0
             for tap in range(2 * _RADIUS + 1):
                 source, weight = padded[band, y + tap], taps[tap]
                 for x in range(len(line)):
-                    line[x] += weight * np.float32(source[x])
+                    line[x] += weight * source[x]
             target = planes[band, y]
             target[:] = 0
             for tap in range(2 * _RADIUS + 1):
@@ -67,11 +69,11 @@ def _smooth(padded: NDArray[np.uint8], taps: Floats) -> Floats:
 
 
 @fast_kernel
-def _edge_weights(planes: Floats) -> Floats:
+def _edge_weights(planes: Doubles) -> Floats:
     """Colour distance to the right, lower, lower right and lower left neighbour; 0 for none."""
     _, height, width = planes.shape
     weights = np.zeros((height, width, 4), np.float32)
-    squares = np.empty(width, np.float32)
+    squares = np.empty(width)
     for direction, (down, right) in enumerate(((0, 1), (1, 0), (1, 1), (1, -1))):
         first, count = max(-right, 0), width - abs(right)
         for y in range(height - down):
