@@ -9,6 +9,10 @@ class UsageError(ShotseekError, ValueError):
     """The call itself is wrong: an argument is missing, malformed or out of range."""
 
 
+class NotFound(ShotseekError):
+    """An id names nothing, or nothing any more."""
+
+
 class ModelMissing(ShotseekError):
     """The encoder's weights cannot be had."""
 

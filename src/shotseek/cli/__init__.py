@@ -11,7 +11,7 @@ from shotseek.cli import evaluate
 from shotseek.cli.output import say
 from shotseek.errors import ShotseekError, UsageError
 
-_COMMANDS = "serve demo index search learn tag labels trace shots status forget"
+_COMMANDS = "serve demo index search searches learn tag labels trace shots status forget"
 
 app = typer.Typer(
     help="Find shots by words, pictures or objects, and learn which moments earn a tag.",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from shotseek.errors import ShotseekError
+from shotseek.indexing import codes
 from shotseek.indexing.repair import repair
 from shotseek.store.compact import compact_if_due
 from shotseek.store.folder import Store
@@ -29,4 +30,5 @@ def forget(store: Store, paths: Sequence[Path]) -> int:
                 exclude(store, writer, path)
                 removed += records.remove_files(path)
         compact_if_due(writer)
+        codes.update(writer)
     return removed

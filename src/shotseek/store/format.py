@@ -25,7 +25,7 @@ def current_format() -> int:
 
 
 def claim(folder: Path) -> Path:
-    """The library's own folder, made if need be. Among other people's files it takes a subfolder."""
+    """The library's own folder, made if need be. Among other files it takes a subfolder."""
     try:
         if _holds_other_things(folder):
             folder /= SUBFOLDER

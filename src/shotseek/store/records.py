@@ -151,7 +151,7 @@ class Records:
         self._db.execute("UPDATE videos SET recipe = '' WHERE key = coalesce(?, key)", (key,))
 
     def remove_files(self, path: Path) -> int:
-        """Remove all that was seen at or under `path`. Returns how many videos had no other copy."""
+        """Remove what was seen at or under `path`. Returns how many videos had no other copy."""
         keys = set()
         for table in ("files", "former_paths"):
             query = f"DELETE FROM {table} WHERE {UNDER} RETURNING video"

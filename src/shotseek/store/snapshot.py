@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.errors import ShotseekError
+from shotseek.errors import NotFound, ShotseekError
 from shotseek.store.columns import PICTURE_ROW, PICTURES, Array, Column, read_columns
 from shotseek.store.paths import UNDER, decoded, under
 from shotseek.store.stamps import Stamp
@@ -186,7 +186,7 @@ class Snapshot:
             seconds = math.nan
         video = self.video_with_id(video_id)
         if video is None or not video.moments or not 0 <= seconds <= video.info.duration + 1:
-            raise ShotseekError(
+            raise NotFound(
                 f"No moment in this library has the id {hit_id!r}. Copy an id from a search."
             )
         rows = self.rows_of(video.key)
