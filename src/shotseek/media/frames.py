@@ -51,12 +51,12 @@ def frames_between(
 
 
 def decoded_between(
-    path: str | os.PathLike[str], start: float, end: float = math.inf
+    path: str | os.PathLike[str], start: float, end: float = math.inf, *, threads: int = 1
 ) -> Iterator[tuple[float, VideoFrame]]:
-    """`frames_between`, before the frames are turned and coloured."""
+    """`frames_between`, before the frames are turned and coloured. No `threads` means all."""
     showing: tuple[float, VideoFrame] | None = None
     begun = False
-    for time, frame in _decoded_from(path, start):
+    for time, frame in _decoded_from(path, start, threads):
         if not begun and time <= start + _SLACK:
             showing = time, frame
             continue
@@ -73,14 +73,16 @@ def decoded_between(
             yield showing
 
 
-def _decoded_from(path: str | os.PathLike[str], start: float) -> Iterator[tuple[float, VideoFrame]]:
+def _decoded_from(
+    path: str | os.PathLike[str], start: float, threads: int
+) -> Iterator[tuple[float, VideoFrame]]:
     """Timed frames, from one that is not after `start`."""
     if start > 0:
-        with open_video(path) as (container, stream):
+        with open_video(path, threads) as (container, stream):
             if frames := _seek(container, stream, min(start, _LONGEST)):
                 yield from frames
                 return
-    with open_video(path) as (container, stream):
+    with open_video(path, threads) as (container, stream):
         yield from _timed(container, stream, None)
 
 

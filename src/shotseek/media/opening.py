@@ -27,18 +27,21 @@ _AMBIGUOUS = (errno.EIO, errno.EPERM)
 
 
 @contextmanager
-def open_video(path: str | os.PathLike[str]) -> Iterator[tuple[InputContainer, VideoStream]]:
+def open_video(
+    path: str | os.PathLike[str], threads: int = 1
+) -> Iterator[tuple[InputContainer, VideoStream]]:
     """The container and its main video stream. FFmpeg's errors leave as shotseek's own."""
     file = Path(path).absolute()
     try:
         with _open(file) as container:
             stream = _main_stream(file, container)
-            stream.codec_context.thread_count = 1
+            stream.codec_context.thread_count = threads
+            stream.codec_context.thread_type = "AUTO"
             stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
             yield container, stream
     except av.FFmpegError as error:
         raise_if_unreadable(file, error)
-        raise Damaged(f"{file} is damaged: {error.strerror}. Restore it from a copy.") from error
+        raise Damaged(f"{file}: damaged ({error.strerror}). Restore it from a copy.") from error
 
 
 def raise_if_unreadable(path: Path, error: av.FFmpegError) -> None:
@@ -56,7 +59,7 @@ def raise_if_unreadable(path: Path, error: av.FFmpegError) -> None:
 
 
 def _unreadable(path: Path, error: OSError) -> Unreadable:
-    return Unreadable(f"{path} cannot be read: {error.strerror}. Check the path and its drive.")
+    return Unreadable(f"{path}: cannot be read ({error.strerror}). Check the path and its drive.")
 
 
 def _open(path: Path) -> InputContainer:
@@ -65,14 +68,14 @@ def _open(path: Path) -> InputContainer:
     except OSError as error:
         raise _unreadable(path, error) from error
     if not stat.S_ISREG(status.st_mode):
-        raise Unsupported(f"{path} is not a file. Name a video file.")
+        raise Unsupported(f"{path}: not a file. Name a video file.")
     if not status.st_size:
-        raise Damaged(f"{path} is empty. Copy it again.")
+        raise Damaged(f"{path}: the file is empty. Copy it again.")
     try:
         return av.open(path, container_options=_ONE_FILE_ONLY, metadata_errors="replace")
     except av.error.ArgumentError as error:
         raise Unsupported(
-            f"{path} is not in a video format that shotseek reads. Convert it to MP4 or MOV."
+            f"{path}: not in a video format that shotseek reads. Convert it to MP4 or MOV."
         ) from error
 
 
@@ -80,13 +83,13 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
     videos = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
     if not videos:
         if container.streams.audio:
-            raise Unsupported(f"{path} is audio only, with no video. Only pictures are searched.")
-        raise Damaged(f"{path} has no video stream. Restore it from a copy.")
+            raise Unsupported(f"{path}: audio only, with no video. Only pictures are searched.")
+        raise Damaged(f"{path}: it has no video stream. Restore it from a copy.")
     decodable = [stream for stream in videos if stream.codec_context]
     if not decodable:
-        raise Unsupported(f"{path} uses a codec that FFmpeg cannot decode. Index its proxy.")
+        raise Unsupported(f"{path}: it uses a codec that FFmpeg cannot decode. Index its proxy.")
     # Motion photos carry a larger track of two frames beside the real one.
     main = max(decodable, key=lambda s: (not 0 < s.frames <= 2, s.width * s.height))
     if main.width * main.height > MAX_PIXELS:
-        raise Unsupported(f"{path} has frames larger than 16K. Index a smaller proxy.")
+        raise Unsupported(f"{path}: it has frames larger than 16K. Index a smaller proxy.")
     return main

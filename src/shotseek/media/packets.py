@@ -58,7 +58,7 @@ def first_frame(container: InputContainer, stream: VideoStream) -> VideoFrame:
 
 
 def no_frames(container: InputContainer) -> Damaged:
-    return Damaged(f"{container.name} has no frame that decodes. Restore it from a copy.")
+    return Damaged(f"{container.name}: it has no frame that decodes. Restore it from a copy.")
 
 
 def hides_display_order(container: InputContainer, stream: VideoStream) -> bool:

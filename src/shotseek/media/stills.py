@@ -36,9 +36,9 @@ def read_still(source: str | os.PathLike[str] | bytes, *, longest: int | None = 
         return np.array(shown.resize(fit(shown.size, longest), Image.Resampling.BICUBIC))
 
 
-def read_still_header(path: Path) -> tuple[tuple[int, int], str, datetime | None]:
+def read_still_header(source: Path | bytes) -> tuple[tuple[int, int], str, datetime | None]:
     """The size as displayed, the format's name, and when the picture was taken."""
-    with _opened(path) as image:
+    with _opened(source) as image:
         exif = image.getexif()
         turned = exif.get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         # Pillow has already turned the size of a TIFF.
@@ -79,7 +79,7 @@ def resize(picture: RGB, size: tuple[int, int]) -> RGB:
 @contextmanager
 def _opened(source: str | os.PathLike[str] | bytes) -> Iterator[Image.Image]:
     name = "The picture" if isinstance(source, bytes) else os.fspath(source)
-    too_large = f"{name} has over {MAX_PIXELS // 10**6} million pixels. Use a smaller copy."
+    too_large = f"{name}: it has over {MAX_PIXELS // 10**6} million pixels. Use a smaller copy."
     try:
         with warnings.catch_warnings(action="ignore"), _identify(source) as image:
             if image.width * image.height > MAX_PIXELS:
@@ -89,12 +89,14 @@ def _opened(source: str | os.PathLike[str] | bytes) -> Iterator[Image.Image]:
         raise Unsupported(too_large) from error
     except UnidentifiedImageError as error:
         raise Unsupported(
-            f"{name} is not a JPEG, PNG, WebP, TIFF, HEIC, AVIF, BMP or GIF. Convert it to one."
+            f"{name}: not a JPEG, PNG, WebP, TIFF, HEIC, AVIF, BMP or GIF. Convert it to one."
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error) as error:
         if isinstance(error, OSError) and error.errno:
-            raise Unreadable(f"{name} cannot be read: {error.strerror}. Check the path.") from error
-        raise Damaged(f"{name} is damaged ({error}). Use another copy.") from error
+            raise Unreadable(
+                f"{name}: cannot be read ({error.strerror}). Check the path."
+            ) from error
+        raise Damaged(f"{name}: damaged ({error}). Use another copy.") from error
 
 
 def _identify(source: str | os.PathLike[str] | bytes) -> Image.Image:

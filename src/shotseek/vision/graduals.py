@@ -1,0 +1,122 @@
+"""Dissolves, fades and wipes: stretches whose frames are mixes of the pictures at their ends."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shotseek.vision.blends import as_patches, fit_mixes
+from shotseek.vision.looks import Floats
+from shotseek.vision.timeline import BLANK, Timeline
+
+LONGEST_SECONDS = 2.6
+
+_WINDOW_STEPS = (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80)
+_LEAST_TONE, _LEAST_CHANGE = 12.0, 0.45
+_LARGEST_STEP, _LARGEST_RETREAT = 0.62, 0.12
+_WORST_MIX = 0.25
+_DISSOLVE_COST, _WIPE_ERROR = 0.4, 0.14
+_SETTLE_SECONDS = 0.3
+_BATCH = 600
+
+
+@dataclass(frozen=True)
+class Gradual:
+    first: int
+    last: int
+    """The first and last frame that mix two pictures."""
+    merit: float
+
+
+def find_graduals(timeline: Timeline) -> list[Gradual]:
+    """The best of each set of windows that overlap, in order."""
+    found: list[Gradual] = []
+    for start in range(0, len(timeline.frames), _BATCH):
+        stretch = _Stretch(timeline, timeline.frames[start : start + _BATCH + _WINDOW_STEPS[-1]])
+        found.extend(filter(None, (stretch.judge(*window) for window in stretch.windows())))
+    kept: list[Gradual] = []
+    for gradual in sorted(found, key=lambda gradual: -gradual.merit):
+        if all(gradual.last <= other.first or other.last <= gradual.first for other in kept):
+            kept.append(gradual)
+    return sorted(kept, key=lambda gradual: gradual.first)
+
+
+class _Stretch:
+    """Part of a timeline as arrays. Windows are pairs of indices into it."""
+
+    def __init__(self, timeline: Timeline, frames: list[int]) -> None:
+        looks = [timeline.looks[frame] for frame in frames]
+        cells = np.array([look.cells for look in looks])
+        self._timeline, self._frames = timeline, frames
+        self._times = np.array([timeline.times[frame] for frame in frames])
+        self._patches = as_patches(cells)
+        self._tones = np.array([look.tones for look in looks])
+        self._fine = np.array([look.detail**2 for look in looks])
+        self._coarse = cells.var(axis=(2, 3)).sum(axis=1)
+
+    def windows(self) -> Iterator[tuple[int, int]]:
+        """Those that pass the tests which are cheap to make on all at once."""
+        for steps in _WINDOW_STEPS:
+            old = np.arange(0, len(self._frames) - steps, 1 + steps // 7)
+            new = old + steps
+            tone = np.abs(self._tones[new] - self._tones[old]).mean(axis=(2, 3)).sum(axis=1)
+            old = old[
+                (tone > _LEAST_TONE) & (self._times[new] - self._times[old] < LONGEST_SECONDS)
+            ]
+            fits = fit_mixes(self._patches, old[:, None] + np.array([0, steps // 2, steps]))
+            mixed = (np.abs(fits[:, 0] - 0.5) < 0.35) & (fits[:, 1:].min(axis=1) < _WORST_MIX)
+            yield from ((first, first + steps) for first in old[mixed].tolist())
+
+    def judge(self, old: int, new: int) -> Gradual | None:
+        between = np.arange(old + 1, new)
+        fits = fit_mixes(self._patches, np.array([(old, middle, new) for middle in between]))
+        shares = np.concatenate([[0], fits[:, 0], [1]])
+        progress = np.diff(shares)
+        if progress.max() > _LARGEST_STEP or progress.min() < -_LARGEST_RETREAT:
+            return None
+        midway = np.abs(fits[:, 0] - 0.5) < 0.35
+        fit = max(
+            self._as_dissolve(old, new, between[midway], fits[midway]),
+            self._as_wipe(old, new, fits[midway]),
+        )
+        if fit <= 0:
+            return None
+        change = self._timeline.change(self._frames[old], self._frames[new])
+        if change.picture < _LEAST_CHANGE or not (self._rests(old, -1) and self._rests(new, 1)):
+            return None
+        return Gradual(*_extent(self._frames[old : new + 1], shares), fit + change.size)
+
+    def _as_dissolve(self, old: int, new: int, middles: NDArray[np.int64], fits: Floats) -> float:
+        """Positive if it fits. Two pictures laid over each other lose contrast; a pan does not."""
+        share = fits[:, 0]
+        fine, coarse = (
+            float(np.mean(energy[middles] / ((1 - share) * energy[old] + share * energy[new] + 1)))
+            for energy in (self._fine, self._coarse)
+        )
+        cost = float(fits[:, 1].mean()) + 0.2 * fine + 0.15 * coarse
+        return _DISSOLVE_COST - cost if fine < 0.88 else 0.0
+
+    def _as_wipe(self, old: int, new: int, fits: Floats) -> float:
+        """Positive if it fits. Something plain that covers the lens is no second picture."""
+        plainer, richer = sorted(self._fine[[old, new]])
+        error = float(fits[:, 2].mean())
+        sides_fit_better = error < 0.65 * fits[:, 1].mean()
+        return _WIPE_ERROR - error if sides_fit_better and plainer > 0.05 * richer else 0.0
+
+    def _rests(self, end: int, direction: int) -> bool:
+        """Whether the picture at one end stays a while, as it would not in mid-swing."""
+        frame, timeline = self._frames[end], self._timeline
+        if timeline.looks[frame].detail < 2 * BLANK:
+            return True
+        reach = (0, _SETTLE_SECONDS)[::direction]
+        beyond = timeline.around(frame, *reach)[::direction][-1]
+        return timeline.change(frame, beyond).picture < 0.5
+
+
+def _extent(frames: list[int], shares: NDArray[np.float64]) -> tuple[int, int]:
+    """Where the ramp of the shares, drawn through its middle, meets nothing and everything."""
+    early, late = np.interp([0.2, 0.8], np.maximum.accumulate(shares), frames)
+    tail = (late - early) / 3
+    first = min(max(round(early - tail), frames[0]) + 1, frames[-1])
+    return first, max(min(round(late + tail), frames[-1]) - 1, first)
