@@ -23,7 +23,8 @@ class FrameSVM(BagEstimator):
     """A Gaussian-kernel SVM for each class. A bag takes the score of its best frame.
 
     One β from `betas` and one C from `costs` serve all classes. They are chosen on five inner
-    folds of about `tuning_frames` frames, and the machines learn from about `max_frames`.
+    folds of about `tuning_frames` frames, for average precision plus `accuracy_weight` times
+    accuracy. The machines learn from about `max_frames`.
     """
 
     def __init__(
@@ -33,11 +34,13 @@ class FrameSVM(BagEstimator):
         *,
         tuning_frames: int = 500,
         max_frames: int = 5000,
+        accuracy_weight: float = 1.0,
     ) -> None:
         self.betas = betas
         self.costs = costs
         self.tuning_frames = tuning_frames
         self.max_frames = max_frames
+        self.accuracy_weight = accuracy_weight
 
     def fit(self, bags: BagsLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         packed, labels = self._training(bags, y)
@@ -67,7 +70,7 @@ class FrameSVM(BagEstimator):
             previous = kernel
             path = held_out_scores(kernel, labels, folds, costs, balanced=False)
             for cost, scores in zip(costs, path, strict=True):
-                merits[beta, cost] = trial.merit(bags.max(scores))
+                merits[beta, cost] = trial.merit(bags.max(scores), self.accuracy_weight)
         return max(merits, key=merits.__getitem__)
 
     def _kernel(self, frames: Floats, others: Floats | None = None) -> Floats:

@@ -16,7 +16,8 @@ from shotseek.learn.logistic import logistic_rules
 class MeanFrameLogistic(BagEstimator):
     """A logistic regression for each class on a bag's mean instance.
 
-    The means are scaled to a mean squared distance of 1, and C is chosen on five inner folds.
+    The means are scaled to a mean squared distance of 1, and C is chosen for average precision
+    on five inner folds.
     """
 
     def __init__(self, costs: Sequence[float] = (0.1, 1, 10, 100, 1000, 10000)) -> None:
@@ -31,12 +32,12 @@ class MeanFrameLogistic(BagEstimator):
         values = (means - centre) @ basis
         trial = trial_of(packed, labels, groups)
 
-        def merit(cost: float) -> tuple[float, float]:
+        def merit(cost: float) -> float:
             scores = np.zeros(labels.shape)
             for held in trial.held:
                 coefficients, intercepts = logistic_rules(values[~held], labels[~held], cost)
                 scores[held] = values[held] @ coefficients + intercepts
-            return trial.merit(scores)
+            return trial.merit(scores, accuracy_weight=0)
 
         self.cost_ = max(checked_grid("costs", self.costs), key=merit)
         coefficients, intercepts = logistic_rules(values, labels, self.cost_)

@@ -19,10 +19,10 @@ class Trial:
     labels: Floats
     held: list[Mask]
 
-    def merit(self, scores: Floats) -> tuple[float, float]:
-        """Of held-out (bags, classes) scores: average precision, and accuracy to settle ties."""
+    def merit(self, scores: Floats, accuracy_weight: float = 1.0) -> float:
+        """Of held-out (bags, classes) scores. Table 1 judges both their order and their sign."""
         precision = np.mean([_precision(self.labels[held], scores[held]) for held in self.held])
-        return round(float(precision), 3), float(((scores > 0) == self.labels).mean())
+        return float(precision + accuracy_weight * ((scores > 0) == self.labels).mean())
 
 
 def trial_of(bags: Bags, labels: Floats, groups: ArrayLike | None) -> Trial:

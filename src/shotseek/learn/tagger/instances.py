@@ -9,12 +9,12 @@ from shotseek.learn.tagger.moments import smoothed
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.ridge import gram_of, leave_out_operator, penalised
 
-PENALTY = 1.0
+PENALTY = 0.5
 STEPS = 4
-SHARPNESS = 6.0
+SHARPNESS = 5.0
 MISS = 1.0
 MID = 0.5
-KEEP = 0.0
+KEEP = 0.25
 HINT = 1.0
 
 

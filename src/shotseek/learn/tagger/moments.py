@@ -8,7 +8,7 @@ REACH = 3
 # In a view, two unrelated instances are a squared distance of 1 apart.
 LIKENESS_WIDTH = 0.35
 # The scores are least-squares estimates of a 0/1 label, so this is a share of that step.
-RIVALRY_WIDTH = 0.1
+RIVALRY_WIDTH = 0.15
 
 
 def neighbour_links(bags: Bags) -> Floats:

@@ -6,7 +6,7 @@ from shotseek.learn.bags import Bags, Floats, Indices, Mask
 from shotseek.learn.relevance import learn_relevance
 
 # For mean distances in units of the mean distance to other classes, so at any scale and size.
-ALPHA = 0.1
+ALPHA = 0.2
 
 
 def relevance_in_round(
