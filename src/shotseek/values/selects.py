@@ -11,3 +11,5 @@ class Select:
     end: float
     note: str = ""
     """It becomes a marker on a timeline, and a column in a table."""
+    video: str | None = None
+    """The video's id. It tells apart two videos that have had the same path."""

@@ -6,6 +6,11 @@ from typing import Literal
 
 Source = Literal["person", "model"]
 
+BY_FOLDER = "folder"
+"""As a group column, it makes each clip's folder its group."""
+TAG_PREFIX = "tag:"
+"""A column headed "tag: deer" says yes or no to that tag, whatever the tag is called."""
+
 
 @dataclass(frozen=True, slots=True)
 class TagMoment:

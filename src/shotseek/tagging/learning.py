@@ -1,0 +1,137 @@
+"""From people's answers to a model, with held-out figures for known and new sites."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shotseek.errors import ShotseekError
+from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.learn.tagger.classifier import BagClassifier
+from shotseek.tagging.answers import NO, UNKNOWN, YES, Answers
+from shotseek.tagging.clips import MEANING, Clips
+from shotseek.tagging.groups import are_sites, confined, joined, near_duplicates, numbered
+from shotseek.tagging.model import Lesson, TagModel
+
+Reader = Callable[[Sequence[str], str], Floats | None]
+"""Gives the vectors of phrases, or None if it lacks the weights of that `meaning` recipe."""
+
+# A channel that lags further behind the labelled clips is left out, rather than the clips.
+_ENOUGH_DESCRIBED = 0.9
+_STAND_INS = 2000
+_MOST_INSTANCES = 200_000
+_FEWEST_PER_CLIP = 10
+
+
+def fit_model(clips: Clips, answers: Answers, read: Reader, recall: float | None) -> TagModel:
+    said = answers.of(clips.ids, answers.tags)
+    labelled = (said != UNKNOWN).any(axis=1)
+    channels = [
+        name
+        for name in clips.columns
+        if clips.described([name])[labelled].sum() >= max(_ENOUGH_DESCRIBED * labelled.sum(), 1)
+    ]
+    if not channels:
+        raise ShotseekError(
+            "No labelled clip is indexed and described. Run `shotseek index` on the clips, "
+            "then give `learn` their labels."
+        )
+    numbers = _examples(clips, said, clips.described(channels))
+    learnable = (said[numbers] == YES).any(axis=0) & (said[numbers] != YES).any(axis=0)
+    if not learnable.any():
+        raise ShotseekError(
+            "No tag can be learned: each needs a clip that has it, and another clip. "
+            "Label or index more clips."
+        )
+    tags = [tag for tag, usable in zip(answers.tags, learnable, strict=True) if usable]
+    said, videos = said[np.ix_(numbers, learnable)], [clips.ids[at] for at in numbers]
+    bags, spans = clips.bags(*_thinned(*clips.rows(numbers)), channels), clips.spans(channels)
+    names = None
+    if (
+        MEANING in channels
+        and (vectors := read(_phrases(tags), clips.recipes[MEANING])) is not None
+    ):
+        names = np.pad(vectors, ((0, 0), (0, spans[-1][1] - vectors.shape[1])))
+
+    def fit(groups: Indices) -> BagClassifier:
+        labels = np.where(said == UNKNOWN, np.nan, said)
+        return BagClassifier(channels=spans, recall=recall).fit(bags, labels, groups, names)
+
+    sites = _sites(videos, answers, said)
+    by_clip, by_site = _splits(bags, spans[0], sites, said == YES)
+    sited = ~confined(by_site, said == YES) & any(sites)
+    on_known = fit(by_clip)
+    on_new = fit(by_site) if sited.any() and len({*by_site}) < len({*by_clip}) else on_known
+    # Folds by site teach nothing about a tag that only one site shows.
+    frequent = (said == YES).sum(axis=0) > 1
+    tagger = (on_new if sited[frequent].all() else on_known).tagger_
+    used = [name for name, span in zip(channels, spans, strict=True) if span in tagger.channels]
+    lesson = Lesson(
+        tags=tags,
+        videos=videos,
+        recipes={name: clips.recipes[name] for name in used},
+        had_meaning=MEANING in channels,
+        recall=recall,
+        notes=_notes(tags, said, ~sited & frequent & any(sites)),
+        sited=[tag for tag, tested in zip(tags, sited, strict=True) if tested],
+    )
+    held_out = np.where(sited, on_new.held_out_, on_known.held_out_)
+    return TagModel(lesson, tagger.narrowed(), said, held_out, on_known.held_out_)
+
+
+def _examples(clips: Clips, said: NDArray[np.int8], described: Mask) -> Indices:
+    """The labelled clips, and a sample of the rest if some tag has positives alone.
+
+    They come in the order of their ids, which is random, and the same in every library.
+    """
+    ordered = np.argsort(clips.ids)
+    ordered = ordered[described[ordered]]
+    labelled = (said[ordered] != UNKNOWN).any(axis=1)
+    alone = (said[ordered] == YES).any(axis=0) & ~(said[ordered] == NO).any(axis=0)
+    chosen: Indices = ordered[labelled | (alone.any() & (np.cumsum(~labelled) <= _STAND_INS))]
+    return chosen
+
+
+def _thinned(rows: Indices, sizes: Indices) -> tuple[Indices, Indices]:
+    """Evenly spaced instances of the longest clips, so that labelled hours fit in memory."""
+    most = int(sizes.max())
+    while most > _FEWEST_PER_CLIP and np.minimum(sizes, most).sum() > _MOST_INSTANCES:
+        most = most * 9 // 10
+    kept = np.minimum(sizes, most)
+    owners = np.repeat(np.arange(len(sizes)), kept)
+    places = np.arange(len(owners)) - (np.cumsum(kept) - kept)[owners]
+    return rows[(np.cumsum(sizes) - sizes)[owners] + places * sizes[owners] // kept[owners]], kept
+
+
+def _phrases(tags: Sequence[str]) -> list[str]:
+    """ "red_deer" and "RedDeer" as the words that they stand for."""
+    return [re.sub(r"[_-]+|(?<=[a-z])(?=[A-Z])", " ", tag).strip() or tag for tag in tags]
+
+
+def _sites(videos: Sequence[str], answers: Answers, said: NDArray[np.int8]) -> list[str]:
+    """The groups that the labels name, or else folders where they look like sites."""
+    sites = [answers.sites.get(video, "") for video in videos]
+    if any(sites) or not all(video in answers.paths for video in videos):
+        return sites
+    folders = [os.path.dirname(os.fsdecode(answers.paths[video])) for video in videos]
+    return folders if are_sites(folders, said == YES) else sites
+
+
+def _splits(
+    bags: Bags, span: tuple[int, int], sites: Sequence[str], positives: Mask
+) -> tuple[Indices, Indices]:
+    """Groups that hold only near-duplicates together, and groups that hold sites too."""
+    pairs = near_duplicates(bags.mean(bags.instances[:, slice(*span)]))
+    return joined(np.arange(len(bags)), pairs, positives), joined(numbered(sites), pairs, positives)
+
+
+def _notes(tags: Sequence[str], said: NDArray[np.int8], one_site: Mask) -> dict[str, str]:
+    notes = {}
+    for tag, answers, unproven in zip(tags, said.T, one_site, strict=True):
+        if not (answers == NO).any():
+            notes[tag] = "Unlabelled clips stood in for a no, so precision is a lower bound."
+        elif unproven:
+            notes[tag] = "It goes with one group, so its figures say nothing of new sites."
+    return notes
