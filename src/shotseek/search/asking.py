@@ -107,7 +107,7 @@ class Asker:
         if recipe != Meaning(encoder).recipe:
             raise ModelMissing(
                 "This library was described by another model, and their vectors do not mix. "
-                "Name that model with --model, or run `shotseek index` to describe it with this one."
+                "Name that model with --model, or run `shotseek index` to describe it anew."
             )
         return encoder
 

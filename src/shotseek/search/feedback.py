@@ -55,7 +55,7 @@ def _learned_weights(view: View, cues: Sequence[Cue], yes: Rows, no: Rows) -> li
 
 
 def _margin(view: View, cue: Cue, yes: Rows, no: Rows) -> float:
-    """In standard deviations of the cue's scores over the library; NaN when the marks cannot say."""
+    """In standard deviations of the scores over the library; NaN when the marks cannot say."""
     yes, no = view.within(cue.column, yes), view.within(cue.column, no)
     sample = np.setdiff1d(view.sample(cue.column), yes)
     if not len(yes) or len(sample) < 2:

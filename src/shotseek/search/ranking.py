@@ -16,12 +16,11 @@ from shotseek.search.scoring import (
     gather_moments,
     score_rows,
 )
-from shotseek.search.shortlist import shortlist
+from shotseek.search.shortlist import SHORTLIST, shortlist
 from shotseek.search.view import Mask, Rows, View
 
 _PARTS_MATCHED_UP_TO = 20_000
 _PARTS_SHORTLIST = 2_000
-_SHORTLIST = 256
 _REACH_ROWS = 24
 
 
@@ -49,7 +48,7 @@ def rank(view: View, plan: Plan, wanted: int) -> Ranking:
     count = int(np.count_nonzero(plan.allowed))
     has_parts = any(isinstance(cue, Thing) for cue in plan.cues)
     has_codes = any(view.coded(cue.channel) for cue in plan.cues)
-    depth = max(_PARTS_SHORTLIST if has_parts else _SHORTLIST, 1 << (6 * wanted).bit_length())
+    depth = max(_PARTS_SHORTLIST if has_parts else SHORTLIST, 1 << (6 * wanted).bit_length())
     if has_codes or (has_parts and count > _PARTS_MATCHED_UP_TO):
         # Context reorders the hits, so more of them are looked at than are returned.
         enough = 3 * wanted if context else wanted

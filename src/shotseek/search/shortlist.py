@@ -14,6 +14,8 @@ from shotseek.search.view import Floats, Mask, Rows, View
 if TYPE_CHECKING:
     from shotseek.spaces.codes import Codes, Probe
 
+SHORTLIST = 256
+"""Rows enough to hold the exact first twenty."""
 # The first block of a code is rough, so this many rows, or this many for each one kept, go on.
 _SECOND_LOOK = 12_000
 _SECOND_LOOK_EACH = 8
