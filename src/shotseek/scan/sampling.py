@@ -1,24 +1,18 @@
 """Choosing the frames to decode: few at first, then more wherever a transition may hide."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
-
-import numpy as np
 
 from shotseek.media.reader import Reader
 from shotseek.media.small import Shrinker
 from shotseek.media.table import Table
-from shotseek.vision.cuts import CONTEXT, may_hide_cut, may_hide_transition, stands_out
-from shotseek.vision.looks import Look, look_at
+from shotseek.scan.hints import hinted_frames, inside, regular_frames
+from shotseek.vision.cuts import context_for, may_hide_cut, may_hide_transition, stands_out
+from shotseek.vision.looks import Look, look_at, tone_change
 from shotseek.vision.timeline import Timeline
 
-STEP_SECONDS = 0.25
-"""The longest wait for a frame in a stretch that is watched."""
-
 _LONGEST_SKIP = 2.1
-_SPIKE, _INTRA_STEP = 2.0, 1.15
-_RECENT = 4
+_STRANGE_TONE = 25.0
 
 
 def sample(reader: Reader, table: Table, watched: range) -> Timeline:
@@ -26,95 +20,84 @@ def sample(reader: Reader, table: Table, watched: range) -> Timeline:
 
     Elsewhere a GOP is left undecoded if its keyframes agree and its packet sizes are even.
     """
-    regular = regular_frames(table)
-    jumps = _size_jumps(table)
-    wanted = set(table.keyframes.tolist()).intersection(regular) | {0, table.frames - 1}
-    wanted.update(frame for frame in regular if frame in watched)
     sampler = _Sampler(reader, table)
-    for old, new in pairwise(sorted(wanted)):
-        if table.times[new] - table.times[old] > _LONGEST_SKIP:
-            wanted.update(_inside(regular, old, new))
-    for jump in jumps:
-        wanted.update(jump)
-    while sampler.look(wanted):
-        wanted = _doubtful_frames(sampler.timeline, regular)
+    sampler.look(sampler.first_frames(watched))
+    sampler.open_gops()
+    sampler.look(sampler.strangers())
+    while sampler.look(sampler.doubtful_frames()):
+        pass
     return sampler.timeline
 
 
 class _Sampler:
     def __init__(self, reader: Reader, table: Table) -> None:
         self.timeline = Timeline(table.times.tolist())
-        self._reader, self._frames = reader, table.frames
+        self._reader, self._table = reader, table
+        self._regular, self._hinted = regular_frames(table), hinted_frames(table)
         self._shrinker = Shrinker()
-        self._decoded: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        # Frames that were decoded on the way to others are kept: they may be wanted next.
+        self._decoded: dict[int, Look] = {}
 
     def look(self, frames: Iterable[int]) -> bool:
         """Add these frames to the timeline, and say whether any was new."""
-        new = {f for f in frames if 0 <= f < self._frames and f not in self.timeline.looks}
-        # Frames that were decoded on the way to others are kept: they may be wanted next.
-        for number, frame in self._reader.read(new - self._decoded.keys()):
-            if number not in self._decoded:
-                self._decoded[number] = self._shrinker.shrink(frame)
-        looks: dict[int, Look] = {f: look_at(*self._decoded[f]) for f in new & self._decoded.keys()}
+        new = {f for f in frames if 0 <= f < self._table.frames and f not in self.timeline.looks}
+        looks = {frame: self._decoded[frame] for frame in self._decode(new)}
         self.timeline.add(looks)
         return bool(looks)
 
+    def first_frames(self, watched: range) -> set[int]:
+        regular, times = self._regular, self.timeline.times
+        frames = set(self._table.keyframes.tolist()).intersection(regular)
+        frames.update((regular[0], regular[-1]), filter(watched.__contains__, regular))
+        for old, new in pairwise(sorted(frames)):
+            skipped = inside(regular, old, new)
+            if not skipped or times[new] - times[old] > _LONGEST_SKIP:
+                frames.update(skipped, inside(self._hinted, old, new))
+        return frames
 
-def _doubtful_frames(timeline: Timeline, regular: list[int]) -> set[int]:
-    doubtful: set[int] = set()
-    steps = timeline.steps()
-    for gap, (old, new) in enumerate(pairwise(timeline.frames)):
-        if skipped := _inside(regular, old, new):
-            if may_hide_transition(steps[gap]):
-                doubtful.update(skipped)
-        elif may_hide_cut(steps, gap):
+    def open_gops(self) -> None:
+        """Decode into each doubtful GOP, until the picture agrees with the next keyframe."""
+        timeline, frames, steps = self.timeline, self.timeline.frames, self.timeline.steps()
+        for gap, (old, new) in enumerate(pairwise(frames)):
+            skipped, hinted = inside(self._regular, old, new), inside(self._hinted, old, new)
+            beside = [steps[other] for other in (gap - 1, gap + 1) if 0 <= other < len(steps)]
+            if not skipped or not (hinted or may_hide_transition(steps[gap], beside)):
+                continue
+            for frame in self._decode({*skipped, *hinted, new - 1}):
+                timeline.add({frame: self._decoded[frame]})
+                if frame >= max(hinted, default=old) and not may_hide_transition(
+                    timeline.change(frame, new), beside
+                ):
+                    break
+
+    def strangers(self) -> Iterator[int]:
+        """Decoded frames unlike those on both sides of them: a shot too brief to be sampled."""
+        decoded, looks = sorted(self._decoded), self._decoded
+        for ends in pairwise(self.timeline.frames):
+            for frame in inside(decoded, *ends):
+                if all(tone_change(looks[frame], looks[end]) > _STRANGE_TONE for end in ends):
+                    yield frame
+
+    def doubtful_frames(self) -> set[int]:
+        """Those it takes to place a cut to the frame, or to tell a small one from movement."""
+        doubtful: set[int] = set()
+        frames, steps = self.timeline.frames, self.timeline.steps()
+        for gap, (old, new) in enumerate(pairwise(frames)):
+            if inside(self._regular, old, new) or not may_hide_cut(frames, steps, gap):
+                continue
             if new - old > 1:
-                doubtful.update(range(old, new + 2))
+                doubtful.update(range(old, new))
             elif not stands_out(steps, gap):
-                doubtful.update(range(old - CONTEXT, new + CONTEXT + 1))
-    return doubtful
+                reach = context_for(steps[gap])
+                doubtful.update(range(old - reach, new + reach + 1))
+        return doubtful
 
-
-def _inside(frames: list[int], old: int, new: int) -> list[int]:
-    return frames[bisect_right(frames, old) : bisect_left(frames, new)]
-
-
-def _anchors(table: Table) -> np.ndarray:
-    """The packets of frames that are decoded before all those shown after them: I and P."""
-    packets = table.packets[table.packets["shown"] == 1]
-    return packets[packets["frame"] == np.maximum.accumulate(packets["frame"])]
-
-
-def regular_frames(table: Table) -> list[int]:
-    """A frame at least every step, each the cheapest to decode that is far enough along."""
-    reach = (np.searchsorted(table.times, table.times + STEP_SECONDS + 1e-4, "right") - 1).tolist()
-    kinds = (table.keyframes.tolist(), _anchors(table)["frame"].tolist())
-    regular = [0]
-    while (last := regular[-1]) < table.frames - 1:
-        farthest = min(max(reach[last], last + 1), table.frames - 1)
-        cheap = (_inside(frames, last, farthest + 1) for frames in kinds)
-        regular.append(next((frames[-1] for frames in cheap if frames), farthest))
-    return regular
-
-
-def _size_jumps(table: Table) -> list[tuple[int, int]]:
-    """Pairs of frames between which the packet sizes hint at a cut.
-
-    They catch what the pictures on either side cannot: a brief insert, or a jump within a scene.
-    """
-    anchors = _anchors(table)
-    frames = anchors["frame"]
-    predicted = np.flatnonzero(anchors["key"] == 0)
-    if not len(predicted):
-        ratios = anchors["size"][1:] / anchors["size"][:-1]
-        jumps = 1 + np.flatnonzero(np.maximum(ratios, 1 / ratios) > _INTRA_STEP)
-    elif len(predicted) > _RECENT:
-        sizes = anchors["size"][predicted]
-        recent = np.lib.stride_tricks.sliding_window_view(sizes[:-1], _RECENT)
-        later = sizes[_RECENT:]
-        # Rate control may answer a cut to a plainer picture with a fall, not a spike.
-        jumped = (later > _SPIKE * recent.max(axis=1)) | (later * _SPIKE < recent.min(axis=1))
-        jumps = predicted[_RECENT:][jumped]
-    else:
-        return []
-    return list(zip(frames[jumps - 1].tolist(), frames[jumps].tolist(), strict=True))
+    def _decode(self, frames: set[int]) -> Iterator[int]:
+        """Each of these frames as soon as it is in `_decoded`."""
+        missing = frames - self._decoded.keys()
+        yield from sorted(frames - missing)
+        for number, frame in self._reader.read(missing):
+            if number not in self._decoded:
+                self._decoded[number] = look_at(*self._shrinker.shrink(frame))
+                if number in missing:
+                    yield number

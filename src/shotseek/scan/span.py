@@ -9,9 +9,10 @@ import numpy as np
 
 from shotseek.media.reader import Reader, open_reader
 from shotseek.media.table import Tick, no_tick
+from shotseek.scan.hints import regular_frames
 from shotseek.scan.moments import Plan, plan_moments
 from shotseek.scan.pictures import take_pictures
-from shotseek.scan.sampling import regular_frames, sample
+from shotseek.scan.sampling import sample
 from shotseek.scan.source import Span
 from shotseek.values.videos import Moment, ScannedSpan
 from shotseek.vision.signature import PER_SECOND, signatures

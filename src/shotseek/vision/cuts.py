@@ -1,32 +1,43 @@
 """Hard cuts: one step that changes the picture far more than the steps around it do."""
 
 from collections.abc import Sequence
+from itertools import islice
 
-import numpy as np
-
-from shotseek.vision.looks import Look
+from shotseek.vision.looks import Look, likeness
 from shotseek.vision.timeline import Change, Timeline
 
-CONTEXT = 3
-"""How many steps on each side a cut is judged against."""
-
-_LEAST_CHANGE = 0.27
-_LEAST_EXCESS = 0.3
+_LEAST_CHANGE = 0.25
+_LEAST_EXCESS = 0.28
+_NEAREST = 10
 _STILL = Change(0.0, 0.0)
 
 
-def may_hide_transition(change: Change) -> bool:
+def may_hide_transition(change: Change, beside: Sequence[Change]) -> bool:
     """Whether two frames about a second apart could be of different shots."""
-    return change.size > 0.46 or change.tone > 30
+    motion = min((other.size for other in beside), default=0)
+    return change.tone > 30 or change.size > max(0.46, min(motion + 0.12, 0.66))
 
 
-def may_hide_cut(steps: Sequence[Change], gap: int) -> bool:
-    """Whether a step over a few frames could hold a cut, given the motion beside it."""
-    step = steps[gap]
+def may_hide_cut(frames: Sequence[int], steps: Sequence[Change], gap: int) -> bool:
+    """Whether a step could hold a cut, given the motion in the nearest steps of its kind."""
+    step, single = steps[gap], frames[gap + 1] - frames[gap] == 1
     if step.picture < _LEAST_CHANGE:
         return False
-    beside = [steps[other].size for other in (gap - 1, gap + 1) if 0 <= other < len(steps)]
-    return step.size > 0.62 or step.size - min(beside, default=0) > 0.2
+    beside = []
+    for side in (
+        range(gap - 1, max(gap - _NEAREST, -1), -1),
+        range(gap + 1, len(steps))[:_NEAREST],
+    ):
+        alike = (other for other in side if (frames[other + 1] - frames[other] == 1) == single)
+        beside.extend(steps[other].size for other in islice(alike, 1))
+    if single:
+        return step.size - max(beside, default=0) > _LEAST_EXCESS / 2 or step.size > 0.7
+    return step.size - min(beside, default=0) > 0.2 or (step.picture > 0.45 and step.tone > 40)
+
+
+def context_for(step: Change) -> int:
+    """How many steps on each side it is judged against. Animation holds a pose for up to four."""
+    return 3 if step.size > 0.55 else 8
 
 
 def find_cuts(timeline: Timeline) -> list[int]:
@@ -38,25 +49,19 @@ def find_cuts(timeline: Timeline) -> list[int]:
         if step.picture >= _LEAST_CHANGE
         and frames[gap + 1] - frames[gap] == 1
         and stands_out(steps, gap)
-        and not relit(timeline.looks[frames[gap]], timeline.looks[frames[gap + 1]])
+        and not _relit(timeline.looks[frames[gap]], timeline.looks[frames[gap + 1]])
     ]
 
 
-def relit(old: Look, new: Look) -> bool:
+def _relit(old: Look, new: Look) -> bool:
     """Whether this is one picture at two exposures, even if its highlights are burnt out."""
     return abs(old.brightness - new.brightness) > 20 and likeness(old, new) > 0.75
 
 
-def likeness(old: Look, new: Look) -> float:
-    """The correlation of the two pictures' light and dark."""
-    first, second = (look.cells[0].ravel() - look.cells[0].mean() for look in (old, new))
-    return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))
-
-
 def stands_out(steps: Sequence[Change], gap: int) -> bool:
-    step = steps[gap]
-    before = [_STILL, *steps[max(0, gap - CONTEXT) : gap]]
-    after = [*steps[gap + 1 : gap + 1 + CONTEXT], _STILL]
+    step, reach = steps[gap], context_for(steps[gap])
+    before = [_STILL, *steps[max(0, gap - reach) : gap]]
+    after = [*steps[gap + 1 : gap + 1 + reach], _STILL]
     # In a rapid montage, the steps that a cut is judged against are cuts too.
     if step.size > 0.65 and max(before[-1].picture, after[0].picture) < 0.15:
         return True

@@ -1,42 +1,34 @@
 """Dissolves, fades and wipes: stretches whose frames are mixes of the pictures at their ends."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.values.transitions import Transition
 from shotseek.vision.blends import as_patches, fit_mixes
-from shotseek.vision.looks import Floats
-from shotseek.vision.timeline import BLANK, Timeline
+from shotseek.vision.looks import Floats, likeness
+from shotseek.vision.timeline import Timeline
 
-LONGEST_SECONDS = 2.6
-
+_LONGEST_SECONDS = 2.6
 _WINDOW_STEPS = (2, 3, 4, 5, 7, 10, 14, 20, 28, 40, 56, 80)
 _LEAST_TONE, _LEAST_CHANGE = 12.0, 0.45
 _LARGEST_STEP, _LARGEST_RETREAT = 0.62, 0.12
 _WORST_MIX = 0.25
 _DISSOLVE_COST, _WIPE_ERROR = 0.4, 0.14
+_SAME_LAYOUT = 0.7
 _SETTLE_SECONDS = 0.3
 _BATCH = 600
 
 
-@dataclass(frozen=True)
-class Gradual:
-    first: int
-    last: int
-    """The first and last frame that mix two pictures."""
-    merit: float
-
-
-def find_graduals(timeline: Timeline) -> list[Gradual]:
+def find_graduals(timeline: Timeline, cuts: Sequence[int]) -> list[Transition]:
     """The best of each set of windows that overlap, in order."""
-    found: list[Gradual] = []
+    found: list[tuple[float, Transition]] = []
     for start in range(0, len(timeline.frames), _BATCH):
         stretch = _Stretch(timeline, timeline.frames[start : start + _BATCH + _WINDOW_STEPS[-1]])
-        found.extend(filter(None, (stretch.judge(*window) for window in stretch.windows())))
-    kept: list[Gradual] = []
-    for gradual in sorted(found, key=lambda gradual: -gradual.merit):
+        found.extend(filter(None, (stretch.judge(*window) for window in stretch.windows(cuts))))
+    kept: list[Transition] = []
+    for _, gradual in sorted(found, key=lambda judged: -judged[0]):
         if all(gradual.last <= other.first or other.last <= gradual.first for other in kept):
             kept.append(gradual)
     return sorted(kept, key=lambda gradual: gradual.first)
@@ -55,20 +47,23 @@ class _Stretch:
         self._fine = np.array([look.detail**2 for look in looks])
         self._coarse = cells.var(axis=(2, 3)).sum(axis=1)
 
-    def windows(self) -> Iterator[tuple[int, int]]:
+    def windows(self, cuts: Sequence[int]) -> Iterator[tuple[int, int]]:
         """Those that pass the tests which are cheap to make on all at once."""
+        shots = np.searchsorted(cuts, self._frames, "right")
         for steps in _WINDOW_STEPS:
             old = np.arange(0, len(self._frames) - steps, 1 + steps // 7)
+            old = old[shots[old] == shots[old + steps]]
             new = old + steps
             tone = np.abs(self._tones[new] - self._tones[old]).mean(axis=(2, 3)).sum(axis=1)
             old = old[
-                (tone > _LEAST_TONE) & (self._times[new] - self._times[old] < LONGEST_SECONDS)
+                (tone > _LEAST_TONE) & (self._times[new] - self._times[old] < _LONGEST_SECONDS)
             ]
             fits = fit_mixes(self._patches, old[:, None] + np.array([0, steps // 2, steps]))
             mixed = (np.abs(fits[:, 0] - 0.5) < 0.35) & (fits[:, 1:].min(axis=1) < _WORST_MIX)
             yield from ((first, first + steps) for first in old[mixed].tolist())
 
-    def judge(self, old: int, new: int) -> Gradual | None:
+    def judge(self, old: int, new: int) -> tuple[float, Transition] | None:
+        """The merit and extent of the transition in this window, if it holds one."""
         between = np.arange(old + 1, new)
         fits = fit_mixes(self._patches, np.array([(old, middle, new) for middle in between]))
         shares = np.concatenate([[0], fits[:, 0], [1]])
@@ -80,12 +75,14 @@ class _Stretch:
             self._as_dissolve(old, new, between[midway], fits[midway]),
             self._as_wipe(old, new, fits[midway]),
         )
-        if fit <= 0:
+        ends = [self._timeline.looks[self._frames[end]] for end in (old, new)]
+        # Under a slow zoom or a change of light, the ends keep one composition.
+        if fit <= 0 or (likeness(*ends) > _SAME_LAYOUT and not any(end.is_blank for end in ends)):
             return None
         change = self._timeline.change(self._frames[old], self._frames[new])
         if change.picture < _LEAST_CHANGE or not (self._rests(old, -1) and self._rests(new, 1)):
             return None
-        return Gradual(*_extent(self._frames[old : new + 1], shares), fit + change.size)
+        return fit + change.size, Transition(*_extent(self._frames[old : new + 1], shares), True)
 
     def _as_dissolve(self, old: int, new: int, middles: NDArray[np.int64], fits: Floats) -> float:
         """Positive if it fits. Two pictures laid over each other lose contrast; a pan does not."""
@@ -107,7 +104,7 @@ class _Stretch:
     def _rests(self, end: int, direction: int) -> bool:
         """Whether the picture at one end stays a while, as it would not in mid-swing."""
         frame, timeline = self._frames[end], self._timeline
-        if timeline.looks[frame].detail < 2 * BLANK:
+        if timeline.looks[frame].is_blank:
             return True
         reach = (0, _SETTLE_SECONDS)[::direction]
         beyond = timeline.around(frame, *reach)[::direction][-1]

@@ -16,6 +16,7 @@ ROWS, COLUMNS = 48, 80
 
 _BLUR = 3
 _BAR_LEVEL, _BURNT_OUT = 14, 225
+_BLANK_CONTRAST, _BLANK_DETAIL = 8.0, 25.0
 _NOISE = 1.5
 _QUANTILES = 8
 _CHROMA_WEIGHT = 2.0
@@ -34,6 +35,12 @@ class Look:
     detail: float
     """Root mean square of the edges and texture, in grey levels."""
     brightness: float
+    contrast: float
+    """From the dark to the light parts, leaving out anything as small as a caption."""
+
+    @property
+    def is_blank(self) -> bool:
+        return self.contrast < _BLANK_CONTRAST and self.detail < _BLANK_DETAIL
 
     @property
     def sharpness(self) -> float:
@@ -57,12 +64,19 @@ def look_at(luma: Bytes, chroma: Bytes) -> Look:
     detail, brightness = _find_structure(picture, structure, top, left)
     cells[0] = brightness
     _fill_cells(halved(picture), chroma, (top + 1) // 2, (left + 1) // 2, cells, tones)
-    return Look(luma, structure, cells, tones, detail, brightness)
+    contrast = max(tones[0, :, -2].tolist()) - min(tones[0, :, 1].tolist())
+    return Look(luma, structure, cells, tones, detail, brightness, contrast)
 
 
 def tone_change(old: Look, new: Look) -> float:
     """How far the colours moved, in grey levels: about 100 between unrelated pictures."""
     return float(np.abs(old.tones - new.tones).sum()) / old.tones[0].size
+
+
+def likeness(old: Look, new: Look) -> float:
+    """The correlation of the two pictures' light and dark."""
+    first, second = (look.cells[0].ravel() - look.cells[0].mean() for look in (old, new))
+    return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))
 
 
 @fast_kernel

@@ -10,9 +10,7 @@ import numpy as np
 from shotseek.vision.looks import Look, tone_change
 from shotseek.vision.matching import mismatch
 
-BLANK = 1.5
-"""A picture with less detail than this shows nothing."""
-
+_PLAIN = 1.5
 _UNRELATED = 0.6
 _UNRELATED_HUES, _UNRELATED_BLANKS = 120.0, 60.0
 
@@ -32,7 +30,7 @@ def change_between(old: Look, new: Look) -> Change:
     tone = tone_change(old, new)
     hue = tone - float(np.abs(old.tones[0] - new.tones[0]).mean()) if tone > 30 else 0.0
     # Cartoons and title cards may differ in nothing but colour.
-    blank = max(old.detail, new.detail) < BLANK
+    blank = max(old.detail, new.detail) < _PLAIN
     recoloured = tone / _UNRELATED_BLANKS if blank else hue / _UNRELATED_HUES
     picture = mismatch(old.structure, new.structure)
     return Change(max(picture, _UNRELATED * min(recoloured, 1) ** 2), tone)
