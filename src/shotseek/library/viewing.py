@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from shotseek.errors import UsageError
+from shotseek.errors import NotFound, UsageError
 from shotseek.library.base import Base
 from shotseek.store import page
 from shotseek.store.snapshot import Snapshot
-from shotseek.values.page import BinEntry, MomentOutline, NotFound, Totals, VideoPlace
+from shotseek.values.page import BinEntry, MomentOutline, Totals, VideoPlace
 from shotseek.values.videos import Video
 
 
@@ -48,7 +48,6 @@ class Viewing(Base):
     def keyframe(self, hit: str) -> bytes:
         """The stored JPEG of the moment that covers a hit's id."""
         with self._store.snapshot() as snapshot:
-            _video(snapshot, hit.partition("@")[0])
             return snapshot.picture(snapshot.resolve(hit))
 
     def keep_picture(self, file: bytes) -> str:

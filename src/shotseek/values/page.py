@@ -3,12 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from shotseek.errors import ShotseekError
 from shotseek.values.videos import VideoInfo
-
-
-class NotFound(ShotseekError):
-    """An id names nothing, or nothing any more."""
 
 
 @dataclass(frozen=True)

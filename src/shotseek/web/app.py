@@ -14,8 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from shotseek.errors import ShotseekError, UsageError
-from shotseek.values.page import NotFound
+from shotseek.errors import NotFound, ShotseekError, UsageError
 from shotseek.web.context import Context
 from shotseek.web.guard import Guard
 from shotseek.web.routes import exports, library, player, search, selects, tags, trace

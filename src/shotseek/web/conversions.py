@@ -49,7 +49,8 @@ class Converted(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if cached := self._conversions.recall(self._key):
-            return await Response(cached, 200, self.headers)(scope, receive, send)
+            await Response(cached, 200, self.headers)(scope, receive, send)
+            return
         async with anyio.create_task_group() as tasks:
 
             async def cancel_when_the_viewer_leaves() -> None:

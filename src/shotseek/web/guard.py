@@ -36,8 +36,6 @@ class Guard:
         self._cookie = f"shotseek-{port}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
         refusal = self._refusal(request)
         invited = refusal is None and self._is_token(request.query_params.get("token"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import anyio
 
-from shotseek.values.page import NotFound
+from shotseek.errors import NotFound
 
 KEPT_FILES = 6
 

@@ -58,11 +58,13 @@ def open_server(
     ):
         context = Context(library, Path(scratch))
         context.indexer.add(paths, photos=photos)
-        threading.Thread(target=_warm_up, args=(library,), daemon=True).start()
+        warming = threading.Thread(target=_warm_up, args=(library,))
+        warming.start()
         try:
             yield Server(context, listener)
         finally:
             context.indexer.pause()
+            warming.join()
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from shotseek.errors import UsageError
+from shotseek.errors import ShotseekError, UsageError
 from shotseek.values.selects import Select
 from shotseek.web.context import Context, Shared
 from shotseek.web.queries import Id, Name, Search
@@ -44,7 +44,12 @@ def export(order: Order, shared: Shared) -> Export:
     subject, results = _results(order, shared)
     name = f"shotseek-{subject}.{order.format}"
     file = shared.exports.new(name, stored_as=name)
-    return Export(file.id, name, shared.library.export(results, file.path, handles=order.handles))
+    notes = shared.library.export(
+        results, file.path, order.handles, tagged=() if order.tags else None
+    )
+    if not file.path.exists():
+        raise ShotseekError(" ".join(notes))
+    return Export(file.id, name, notes)
 
 
 @router.get("/exports/{export}", response_class=Response)
@@ -64,6 +69,6 @@ def _results(order: Order, shared: Context) -> tuple[str, Sequence[Any]]:
         return "trace", stored_trace(shared, order.trace).matches
     if order.selects:
         return "selects", [
-            Select(one.path, one.start, one.end, one.note) for one in library.selects()
+            Select(one.path, one.start, one.end, one.note, one.video) for one in library.selects()
         ]
     raise UsageError("The export names nothing. Give one of query, tags, trace and selects.")

@@ -6,8 +6,8 @@ from pathlib import Path
 from anyio.to_thread import run_sync
 from fastapi import APIRouter, Request
 
-from shotseek.errors import ShotseekError
-from shotseek.values.page import NotFound, VideoPlace
+from shotseek.errors import NotFound, ShotseekError
+from shotseek.values.page import VideoPlace
 from shotseek.values.traces import Match
 from shotseek.web.context import LIMITS, RAW_BODY, Context, Shared, Trace
 from shotseek.web.queries import Id, PathText

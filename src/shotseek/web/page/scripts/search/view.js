@@ -82,7 +82,11 @@ export function searchView() {
     pending = true;
     try {
       await prepare?.(signal);
-      await results.rerank(judged());
+      if (status.value.summary.moments > 0) await results.rerank(judged());
+      else {
+        results.clear();
+        drawn([]);
+      }
     } catch (error) {
       if (wasAborted(error)) return;
       results.clear();
