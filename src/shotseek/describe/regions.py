@@ -15,7 +15,7 @@ from shotseek.vision.colour import colour_histograms
 from shotseek.vision.gabor import gabor_energies
 from shotseek.vision.segmentation import Labels, segment
 
-RECIPE = "regions-1"
+RECIPE = "regions-2"
 SCALES = (30.0, 100.0, 300.0)
 MIN_SIZES = (20, 40, 80)
 WORKING_PIXELS = 256 * 144

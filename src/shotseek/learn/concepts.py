@@ -109,7 +109,7 @@ class NeighbourConcepts(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _vote(
         self, shots: Floats, weights: Floats, groups: tuple[NDArray[Any], ...] | None = None
     ) -> Floats:
-        """The variant's scores, then the signed ones. `groups` are the shots' and the training's."""
+        """The variant's scores, then signed ones. `groups` label `shots` and the training set."""
         count = min(self.neighbours, len(self.shots_))
         votes = np.empty((2, len(shots), len(self.classes_)), np.float32)
         for start in range(0, len(shots), _BLOCK):

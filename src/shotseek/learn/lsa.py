@@ -17,13 +17,14 @@ _NOISE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class LatentSpace:
-    """The leading left singular vectors `U_L`, of shape (terms, factors).
+    """The leading left singular vectors `U_L`, of shape (terms, factors), and their values.
 
     With `idf`, a count is replaced by its square root times the term's inverse document
     frequency. Without, counts are used raw, as in the paper.
     """
 
     vectors: Floats
+    values: Floats
     idf: Floats | None = None
 
     @classmethod
@@ -37,11 +38,11 @@ class LatentSpace:
                 f"(documents, terms). It was given {factors} and shape {documents.shape}."
             )
         if raw:
-            return cls(_singular_vectors(documents, factors))
+            return cls(*_decompose(documents, factors))
         # A soft count below 1 is that fraction of an occurrence.
         frequency = np.minimum(documents, 1).sum(axis=0)
         idf = np.log((len(documents) + 1) / (frequency + 0.5))
-        return cls(_singular_vectors(unit(np.sqrt(documents) * idf), factors), idf)
+        return cls(*_decompose(unit(np.sqrt(documents) * idf), factors), idf)
 
     def weigh(self, counts: ArrayLike) -> Floats:
         """The vector `q` that counts stand for."""
@@ -53,10 +54,10 @@ class LatentSpace:
         return self.weigh(counts) @ self.vectors
 
 
-def _singular_vectors(documents: Floats, factors: int) -> Floats:
+def _decompose(documents: Floats, factors: int) -> tuple[Floats, Floats]:
     """By way of the smaller Gram matrix, which is several times faster than a direct SVD."""
     few = len(documents) < documents.shape[1]
     values, vectors = np.linalg.eigh(documents @ documents.T if few else documents.T @ documents)
     kept = np.flatnonzero(values > _NOISE * values[-1])[::-1][:factors]
     leading = documents.T @ vectors[:, kept] / np.sqrt(values[kept]) if few else vectors[:, kept]
-    return np.ascontiguousarray(leading, np.float32)
+    return np.ascontiguousarray(leading, np.float32), np.sqrt(values[kept])

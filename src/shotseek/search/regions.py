@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from shotseek.describe.layout import Layout
-from shotseek.describe.regions import RECIPE, Regions, describe_regions, segmented
+from shotseek.describe.regions import RECIPE, describe_regions, segmented
 from shotseek.learn.dictionary import Floats
 from shotseek.media.stills import pack, unpack
 from shotseek.spaces.regions import CHANNELS, RegionSpace, space_name
@@ -19,13 +19,19 @@ def region_vectors(snapshot: Snapshot, picture: RGB, area: Area | None = None) -
     """A vector for each of these channels that the library has. A box has no layout."""
     # Compression changes texture, so the query goes through what the keyframes went through.
     stored = unpack(pack(picture))
+    area = None if area == WHOLE else area
     vectors = {}
     if spaces := _spaces(snapshot):
-        terms = _regions_in(stored, area or WHOLE).terms(
-            {channel: space.dictionary for channel, space in spaces.items()}
-        )
-        vectors = {channel: space.query(terms[channel]) for channel, space in spaces.items()}
-    if area in (None, WHOLE) and snapshot.recipe("layout") == Layout.recipe:
+        dictionaries = {channel: space.dictionary for channel, space in spaces.items()}
+        working, labels = segmented(stored)
+        regions = describe_regions(working, labels)
+        whole = regions.terms(dictionaries)
+        if area:
+            box = regions.within(labels, area).terms(dictionaries)
+            vectors = {name: spaces[name].box_query(box[name], whole[name]) for name in spaces}
+        else:
+            vectors = {name: spaces[name].query(whole[name]) for name in spaces}
+    if not area and snapshot.recipe("layout") == Layout.recipe:
         vectors["layout"] = Layout()([stored])["layout"][0].astype(np.float32)
     return vectors
 
@@ -33,7 +39,8 @@ def region_vectors(snapshot: Snapshot, picture: RGB, area: Area | None = None) -
 def locate(snapshot: Snapshot, picture: RGB, area: Area, rows: Iterable[int]) -> list[Area]:
     """Where the terms of a box gather in each row's stored picture, which is segmented again."""
     spaces = _spaces(snapshot)
-    wanted = _regions_in(unpack(pack(picture)), area)
+    working, labels = segmented(unpack(pack(picture)))
+    wanted = describe_regions(working, labels).within(labels, area)
     counts = {
         channel: wanted.weights @ space.dictionary.memberships(wanted.features[channel])
         for channel, space in spaces.items()
@@ -61,21 +68,16 @@ def _spaces(snapshot: Snapshot) -> dict[str, RegionSpace]:
     }
 
 
-def _regions_in(picture: RGB, area: Area) -> Regions:
-    working, labels = segmented(picture)
-    return describe_regions(working, labels).within(labels, area)
-
-
 def _best_window(evidence: Floats) -> Area:
     """The rectangle whose evidence stands out most from the picture's; all of it if none does."""
+    if np.ptp(evidence) < 1e-3:
+        return WHOLE
     height, width = evidence.shape
     excess = evidence - (0.75 * evidence.mean() + 0.25 * evidence.max())
     sums = np.pad(excess.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     (tops, bottoms), (lefts, rights) = np.triu_indices(height + 1, 1), np.triu_indices(width + 1, 1)
     bands = sums[bottoms] - sums[tops]
     windows = bands[:, rights] - bands[:, lefts]
-    if np.ptp(evidence) < 1e-3:
-        return WHOLE
     band, run = np.unravel_index(windows.argmax(), windows.shape)
     left, right, top, bottom = map(int, (lefts[run], rights[run], tops[band], bottoms[band]))
     return left / width, top / height, (right - left) / width, (bottom - top) / height

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from shotseek.learn.dictionary import Floats, VisualDictionary
 from shotseek.learn.lsa import LatentSpace
+from shotseek.learn.projection import unit
 
 Terms = NDArray[np.uint8]
 
@@ -16,6 +17,7 @@ CHANNELS = ("color", "texture")
 TERMS = 1024
 FACTORS = 128
 _STEPS = np.float32(16)
+_CONTEXT = 0.35
 
 
 def terms_column(channel: str) -> str:
@@ -52,12 +54,14 @@ class RegionSpace:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return cls(VisualDictionary(arrays["terms"]), LatentSpace(arrays["vectors"], arrays["idf"]))
+        latent = LatentSpace(arrays["vectors"], arrays["values"], arrays["idf"])
+        return cls(VisualDictionary(arrays["terms"]), latent)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {
             "terms": self.dictionary.terms,
             "vectors": self.latent.vectors,
+            "values": self.latent.values,
             "idf": np.asarray(self.latent.idf),
         }
 
@@ -76,3 +80,16 @@ class RegionSpace:
             weighed = self.latent.weigh(counts_of(terms))
             vector[factors] = np.sqrt(max(weighed @ weighed - vector @ vector, 0))
         return vector
+
+    def box_query(self, box: Terms, picture: Terms) -> Floats:
+        """The vector of a box in a picture from outside the library.
+
+        The strongest factors tell scenes apart, and bury an object that stands on a new
+        background, so they are damped. A share of the whole picture then restores the lead of
+        shots that have both the object and its surroundings.
+        """
+        vectors = unit([self.query(box), self.query(picture)])
+        spanned = vectors[:, : len(self.latent.values)]
+        lengths = np.linalg.norm(spanned, axis=1, keepdims=True)
+        spanned[:] = lengths * unit(spanned / np.sqrt(self.latent.values))
+        return np.asarray(vectors[0] + _CONTEXT * vectors[1])
