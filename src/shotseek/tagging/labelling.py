@@ -33,9 +33,12 @@ def read_labels(
     if keep and report.tags:
         indexed = {video for videos in files.videos.values() for video in videos}
         # A forgotten video's row cannot match, and its labels must wait for its return.
-        rows += [row for video, row in before.items() if video not in indexed]
+        waiting = [row for video, row in before.items() if video not in indexed]
+        tags = {count.tag for count in report.tags}
         with store.decisions() as db:
-            labels.replace_source(db, name, [count.tag for count in report.tags], rows)
+            undeleted = set(labels.source_tags(db).get(name, ()))
+            tags |= undeleted.intersection(tag for row in waiting for tag in row.yes)
+            labels.replace_source(db, name, sorted(tags), rows + waiting)
     return report
 
 

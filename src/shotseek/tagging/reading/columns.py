@@ -127,8 +127,7 @@ def _split_at_header(
         at
         for at, row in enumerate(rows)
         if _has_media_suffix(row[column])
-        or (files.has_name(row[column]) and _word(row[column]) != folded(row[column]))
-        or (files.has_name(row[column]) and at > 0)
+        or (files.has_name(row[column]) and folded(row[column]) not in usual)
         or at == len(rows) - 1
     )
     above = [at for at in range(first) if rows[at].cells[1:] and rows[at][column]]
