@@ -8,9 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.encoder.converted import FORMAT
-from shotseek.encoder.siglip import Encoder, Tokens, Vectors
-from shotseek.media.stills import resize
+from shotseek.encoder.siglip import Encoded, Encoder, Vectors
 from shotseek.values.pictures import RGB
+
+HUBNESS = "meaning.hubness"
+"""How well a picture answers words in general, to be taken from its cosine with any words."""
+PARTS = "meaning.parts"
+"""The signs of each part's vector, packed: (rows, parts, bytes)."""
+OWNERS = "meaning.owners"
+"""For each patch, row by row, its part: (rows, patches)."""
+
+_NEAREST_PHRASES = 16
+_HUBNESS_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -22,22 +31,27 @@ class Meaning:
         return f"siglip {self.encoder.digest} {FORMAT}"
 
     def __call__(self, pictures: Sequence[RGB]) -> dict[str, NDArray[Any]]:
-        vectors = np.empty((len(pictures), self.encoder.dimensions), np.float32)
-        for row, picture in enumerate(pictures):
-            tokens = picture_tokens(self.encoder, picture, every_core=False)
-            vectors[row] = _pool_whole(self.encoder, tokens)
-        return {"meaning": vectors, "meaning.hubness": np.zeros(len(pictures), np.float32)}
+        encoded = [encode(self.encoder, picture, every_core=False) for picture in pictures]
+        vectors = np.stack([item.vector for item in encoded])
+        parts = np.stack([item.parts for item in encoded])
+        owners = np.stack([item.owners for item in encoded])
+        # Not a matrix product, whose rounding and threads would depend on the size of the batch.
+        cosines = np.einsum("nd,pd->np", vectors, self.encoder.phrases())
+        return {
+            "meaning": vectors,
+            HUBNESS: _HUBNESS_SHARE * np.sort(cosines)[:, -_NEAREST_PHRASES:].mean(axis=1),
+            PARTS: np.packbits(parts > 0, axis=-1),
+            OWNERS: owners.astype(np.min_scalar_type(parts.shape[1])),
+        }
 
 
 def picture_vector(encoder: Encoder, picture: RGB) -> Vectors:
     """The unit vector of one query picture, computed on every core."""
-    return _pool_whole(encoder, picture_tokens(encoder, picture, every_core=True))
+    return encode(encoder, picture, every_core=True).vector
 
 
-def picture_tokens(encoder: Encoder, picture: RGB, *, every_core: bool) -> Tokens:
-    return encoder.tokens(resize(picture, (encoder.side, encoder.side)), every_core=every_core)
+def encode(encoder: Encoder, picture: RGB, *, every_core: bool) -> Encoded:
+    # A search by words reads this module, and should not wait for Pillow.
+    from shotseek.media.stills import resize
 
-
-def _pool_whole(encoder: Encoder, tokens: Tokens) -> Vectors:
-    vector: Vectors = encoder.pool(tokens, np.ones((1, encoder.grid**2), np.float32))[0]
-    return vector
+    return encoder.picture(resize(picture, (encoder.side, encoder.side)), every_core=every_core)

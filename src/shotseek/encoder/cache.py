@@ -11,6 +11,9 @@ from shotseek.encoder import weights
 from shotseek.encoder.converted import FORMAT, Converted
 from shotseek.errors import ModelMissing
 
+# Tells backup tools, and our own walk, to pass the folder by.
+CACHE_TAG = b"Signature: 8a477f597d28d172789f06886806bc55\n"
+
 
 def converted(source: Path | None, progress: weights.Progress, *, download: bool) -> Converted:
     """The conversion of the checkpoint in `source`, or of the default model, made if need be."""
@@ -42,6 +45,7 @@ def _convert_once(source: Path, target: Path, progress: weights.Progress) -> Non
     from shotseek.encoder.convert import convert
 
     target.parent.mkdir(parents=True, exist_ok=True)
+    (target.parent / "CACHEDIR.TAG").write_bytes(CACHE_TAG)
     with FileLock(target.with_name(f"{target.name}.lock")):
         if target.is_dir():
             return

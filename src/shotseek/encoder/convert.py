@@ -4,19 +4,22 @@ import json
 import math
 import shutil
 from dataclasses import asdict
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
 
-from shotseek.encoder import towers
+from shotseek.encoder import runtime, towers
 from shotseek.encoder.checkpoint import Checkpoint
-from shotseek.encoder.converted import EMBEDDINGS, FACTS, Converted, Facts
+from shotseek.encoder.converted import EMBEDDINGS, FACTS, PHRASES, Converted, Facts
 from shotseek.encoder.graph import Graph
+from shotseek.encoder.siglip import Encoder
 from shotseek.encoder.weights import REMEDY, VOCABULARY
 from shotseek.errors import ModelMissing
 
-KEPT_TOKENS: dict[int, float] = {}
+# Merging in the first half of the tower costs far more recall than it saves time.
+MERGES = {0.6: 0.52, 0.75: 0.6}
 
 
 def convert(source: Path, target: Path, *, eight_bit: bool) -> None:
@@ -46,5 +49,10 @@ def _write(checkpoint: Checkpoint, target: Path, eight_bit: bool) -> None:
 
     model = Converted(target, facts)
     towers.write_text(Graph(model.graph("text"), eight_bit=eight_bit), checkpoint)
-    towers.write_vision(Graph(model.graph("vision"), eight_bit=eight_bit), checkpoint, KEPT_TOKENS)
-    towers.write_head(Graph(model.graph("head"), eight_bit=False), checkpoint)
+    towers.write_vision(Graph(model.graph("vision"), eight_bit=eight_bit), checkpoint, MERGES)
+    phrases = (files("shotseek.encoder") / "phrases.txt").read_text(encoding="utf-8").splitlines()
+    try:
+        np.save(target / PHRASES, Encoder(model).texts(phrases))
+    finally:
+        # Windows cannot rename a folder while a file in it is mapped.
+        runtime.close(model.graph("text"))

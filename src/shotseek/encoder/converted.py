@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-FORMAT = 1
+FORMAT = 2
 """Raised whenever a conversion would give other vectors or other files."""
 
 FACTS = "facts.json"
 EMBEDDINGS = "embeddings.npy"
+PHRASES = "phrases.npy"
 
-Part = Literal["text", "vision", "head"]
+Part = Literal["text", "vision"]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ Operand = str | NDArray[Any]
 FUSED = "com.microsoft"
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights of 7 bits cannot overflow.
 WEIGHT_LIMIT = 63
+SMALLEST_PEAK = 1.0
 # Shapes and axes must lie in the graph itself, where the runtime's shape inference reads them.
 SMALLEST_MAPPED_BYTES = 1024
 PAGE_BYTES = 4096
@@ -53,13 +54,22 @@ class Graph:
     def exact_linear(self, x: str, linear: Linear) -> str:
         return self.op("Add", self.op("MatMul", x, linear.weight), linear.bias)
 
-    def linear(self, x: str, linear: Linear) -> str:
-        """In 8 bits, the range of `x` is taken afresh over all of it on each run."""
+    def linear(self, x: str, linear: Linear, *, uneven: bool = False) -> str:
+        """In 8 bits, one range is taken over all of `x` on each run.
+
+        Where a few rows are far larger than the rest (`uneven`), that would leave the rest almost
+        no levels, so each row is first divided by its peak.
+        """
         if not self._eight_bit:
             return self.exact_linear(x, linear)
         scales = np.maximum(np.abs(linear.weight).max(axis=0), 1e-12) / WEIGHT_LIMIT
         steps = np.rint(linear.weight / scales).astype(np.int8)
-        return self.op("DynamicQuantizeMatMul", x, steps, scales, "", linear.bias, domain=FUSED)
+        if not uneven:
+            return self.op("DynamicQuantizeMatMul", x, steps, scales, "", linear.bias, domain=FUSED)
+        peaks = self.op("ReduceMax", self.op("Abs", x), ints(-1))
+        peaks = self.op("Max", peaks, np.array(SMALLEST_PEAK, np.float32))
+        y = self.op("DynamicQuantizeMatMul", self.op("Div", x, peaks), steps, scales, domain=FUSED)
+        return self.op("Add", self.op("Mul", y, peaks), linear.bias)
 
     def save(self, outputs: Mapping[str, str]) -> None:
         for name, value in outputs.items():

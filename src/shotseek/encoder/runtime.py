@@ -23,6 +23,11 @@ def run(graph: Path, inputs: dict[str, NDArray[Any]], *, every_core: bool) -> li
     return outputs
 
 
+def close(graph: Path) -> None:
+    for every_core in (False, True):
+        _sessions.pop((graph, every_core), None)
+
+
 def _open(graph: Path, every_core: bool) -> Any:
     import onnxruntime
 

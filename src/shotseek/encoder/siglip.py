@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from shotseek.encoder import runtime
 from shotseek.encoder.cache import converted
-from shotseek.encoder.converted import EMBEDDINGS, Converted
+from shotseek.encoder.converted import EMBEDDINGS, PHRASES, Converted
 from shotseek.encoder.weights import VOCABULARY, Progress
 from shotseek.values.pictures import RGB
 
@@ -23,12 +23,13 @@ _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 @dataclass(frozen=True)
-class Tokens:
-    """One picture after the image tower, before pooling."""
-
-    vectors: Vectors
+class Encoded:
+    vector: Vectors
+    """The whole picture, at unit length, in the space that words share."""
+    parts: Vectors
+    """A vector for each group of patches that look alike, in a space of their own."""
     owners: NDArray[np.int64]
-    """For each patch, row by row, the token that it was merged into."""
+    """For each patch, row by row, its part."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,9 @@ class Encoder:
         return self.model.facts.dimensions
 
     @property
-    def grid(self) -> int:
-        """Patches along the side of a picture."""
-        return self.model.facts.grid
-
-    @property
     def side(self) -> int:
-        """Pixels along the side of the square pictures that `tokens` takes."""
-        return self.grid * self.model.facts.patch
+        """Pixels along the side of the square pictures that `picture` takes."""
+        return self.model.facts.grid * self.model.facts.patch
 
     def texts(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text. Words past about the fiftieth are not read."""
@@ -82,20 +78,20 @@ class Encoder:
             )
         return unit(vectors)
 
-    def tokens(self, square: RGB, *, every_core: bool) -> Tokens:
-        patch = self.model.facts.patch
-        patches = square.reshape(self.grid, patch, self.grid, -1).swapaxes(1, 2)
-        scaled = patches.reshape(1, self.grid**2, -1) / np.float32(127.5) - 1
-        return Tokens(
-            *runtime.run(self.model.graph("vision"), {"patches": scaled}, every_core=every_core)
-        )
+    def phrases(self) -> Vectors:
+        """The vectors of a few hundred everyday descriptions of footage."""
+        vectors: Vectors = np.load(self.model.folder / PHRASES)
+        return vectors
 
-    def pool(self, tokens: Tokens, masks: Vectors) -> Vectors:
-        """A unit vector for each mask: weights over the patches, of shape (masks, grid²)."""
-        by_token = np.zeros((len(tokens.vectors), len(masks)), np.float32)
-        np.add.at(by_token, tokens.owners, masks.T)
-        inputs = {"tokens": tokens.vectors, "masks": by_token.T}
-        return unit(runtime.run(self.model.graph("head"), inputs, every_core=False)[0])
+    def picture(self, square: RGB, *, every_core: bool) -> Encoded:
+        """A lone query wants `every_core`. Threads that work side by side do not."""
+        grid, patch = self.model.facts.grid, self.model.facts.patch
+        patches = square.reshape(grid, patch, grid, -1).swapaxes(1, 2).reshape(1, grid**2, -1)
+        inputs = {"patches": patches / np.float32(127.5) - 1}
+        vector, parts, owners = runtime.run(
+            self.model.graph("vision"), inputs, every_core=every_core
+        )
+        return Encoded(unit(vector), parts, owners)
 
     def _token_ids(self, text: str) -> list[int]:
         vocabulary = _vocabulary(self.model.folder / VOCABULARY)

@@ -4,97 +4,87 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from shotseek.encoder.checkpoint import Checkpoint, Linear, Shape
-from shotseek.encoder.graph import FUSED, Graph, ints
+from shotseek.encoder.blocks import Blocks
+from shotseek.encoder.checkpoint import Checkpoint, Floats, Linear
+from shotseek.encoder.graph import Graph, ints
 from shotseek.encoder.merging import Groups, merge
+
+# Parts are read two thirds of the way up. Later tokens say more about the whole picture than about
+# their own place in it, and earlier ones say little about what is there.
+PARTS_DEPTH = 2 / 3
 
 
 def write_text(graph: Graph, checkpoint: Checkpoint) -> None:
     """From the embedded tokens of one text to its vector."""
-    shape = checkpoint.shape("text")
+    blocks = Blocks(graph, checkpoint, "text")
     positions = checkpoint.tensor("text_model.embeddings.position_embedding.weight")
     x = graph.op("Add", graph.input("tokens", np.float32, 1, *positions.shape), positions)
-    for layer in range(shape.layers):
-        name = f"text_model.encoder.layers.{layer}"
-        x = _attend(graph, checkpoint, name, shape, x)
-        if layer == shape.layers - 1:
+    for layer in range(blocks.shape.layers):
+        x = blocks.attend(layer, x)
+        if layer == blocks.shape.layers - 1:
             # Only the last position is read.
             x = graph.op("Gather", x, ints(-1), axis=1)
-        x = _feed_forward(graph, checkpoint, f"{name}.layer_norm2", f"{name}.mlp", shape, x)
-    x = _normalise(graph, checkpoint, "text_model.final_layer_norm", shape, x)
+        x = blocks.feed_forward(layer, x)
+    x = blocks.normalise("final_layer_norm", x)
     x = graph.exact_linear(x, checkpoint.linear("text_model.head"))
     graph.save({"vector": graph.op("Reshape", x, ints(-1))})
 
 
-def write_vision(graph: Graph, checkpoint: Checkpoint, kept: Mapping[int, float]) -> None:
-    """From the patches of one picture to its tokens, and the token that holds each patch.
+def write_vision(graph: Graph, checkpoint: Checkpoint, merges: Mapping[float, float]) -> None:
+    """From the patches of one picture to its vector, its parts, and the part of each patch.
 
-    `kept` gives, for some layers, the share of their tokens that is left after merging.
+    `merges` maps a depth, as a share of the layers, to the share of the tokens that go on from it.
     """
-    shape = checkpoint.shape("vision")
+    blocks = Blocks(graph, checkpoint, "vision")
+    layers, width = blocks.shape.layers, blocks.shape.width
     kernels = checkpoint.tensor("vision_model.embeddings.patch_embedding.weight")
     positions = checkpoint.tensor("vision_model.embeddings.position_embedding.weight")
     bias = checkpoint.tensor("vision_model.embeddings.patch_embedding.bias")
-    weight = kernels.transpose(2, 3, 1, 0).reshape(-1, shape.width)
+    weight = kernels.transpose(2, 3, 1, 0).reshape(-1, width)
     patches = graph.input("patches", np.float32, 1, len(positions), len(weight))
     x = graph.exact_linear(patches, Linear(weight, positions + bias))
+
     groups = Groups.of_single_patches(len(positions))
-    for layer in range(shape.layers):
-        name = f"vision_model.encoder.layers.{layer}"
-        x = _attend(graph, checkpoint, name, shape, x, groups.attention_bias)
+    kept = {int(depth * layers): share for depth, share in merges.items()}
+    outputs = {}
+    for layer in range(layers):
+        if layer == int(PARTS_DEPTH * layers):
+            parts = blocks.normalise(f"encoder.layers.{layer}.layer_norm1", x)
+            parts = graph.op("MatMul", graph.op("Squeeze", parts, ints(0)), _turn(width))
+            outputs = {"parts": parts, "owners": graph.op("Identity", groups.owners)}
+        x = blocks.attend(layer, x, groups.attention_bias)
         if layer in kept:
             x, groups = merge(graph, x, groups, round(groups.count * kept[layer]))
-        x = _feed_forward(graph, checkpoint, f"{name}.layer_norm2", f"{name}.mlp", shape, x)
-    x = _normalise(graph, checkpoint, "vision_model.post_layernorm", shape, x)
-    graph.save(
-        {"tokens": graph.op("Squeeze", x, ints(0)), "owners": graph.op("Identity", groups.owners)}
-    )
+        x = blocks.feed_forward(layer, x)
+    x = _pool(graph, checkpoint, blocks, blocks.normalise("post_layernorm", x), groups)
+    graph.save({"vector": graph.op("Reshape", x, ints(-1)), **outputs})
 
 
-def write_head(graph: Graph, checkpoint: Checkpoint) -> None:
-    """From tokens, and several sets of weights over them, to one vector for each set."""
-    shape = checkpoint.shape("vision")
-    name = "vision_model.head"
-    tokens = graph.input("tokens", np.float32, "tokens", shape.width)
-    masks = graph.input("masks", np.float32, "masks", "tokens")
+def _turn(width: int) -> Floats:
+    """A fixed random rotation, less a quarter of its axes. After it every sign tells as much."""
+    # NumPy promises that this generator's stream never changes, so machines agree.
+    axes, triangle = np.linalg.qr(np.random.RandomState(0).standard_normal((width, width * 3 // 4)))
+    return np.asarray(axes * np.sign(np.diag(triangle)), np.float32)
+
+
+def _pool(graph: Graph, checkpoint: Checkpoint, blocks: Blocks, x: str, groups: Groups) -> str:
+    name, heads, width = "vision_model.head", blocks.shape.heads, blocks.shape.width
     to_query, to_key, to_value = np.split(checkpoint.tensor(f"{name}.attention.in_proj_weight"), 3)
     query_bias, _, value_bias = np.split(checkpoint.tensor(f"{name}.attention.in_proj_bias"), 3)
     # The query is a constant, so each head's logit is one linear function of a token.
     query = to_query @ checkpoint.tensor(f"{name}.probe").ravel() + query_bias
-    scaled = query[:, None] * to_key * (shape.width // shape.heads) ** -0.5
-    to_logits = scaled.reshape(shape.heads, -1, shape.width).sum(axis=1)
+    to_logits = (query[:, None] * to_key).reshape(heads, -1, width).sum(axis=1)
 
-    logits = graph.op("Gemm", to_logits, tokens, transB=1)
-    logits = graph.op("Add", graph.op("Unsqueeze", logits, ints(1)), graph.op("Log", masks))
-    values = graph.linear(tokens, Linear(to_value.T, value_bias))
-    values = graph.op("Reshape", values, ints(0, shape.heads, -1))
-    values = graph.op("Transpose", values, perm=[1, 0, 2])
-    x = graph.op("MatMul", graph.op("Softmax", logits), values)
-    x = graph.op("Reshape", graph.op("Transpose", x, perm=[1, 0, 2]), ints(0, -1))
-    x = graph.linear(x, checkpoint.linear(f"{name}.attention.out_proj"))
-    x = _feed_forward(graph, checkpoint, f"{name}.layernorm", f"{name}.mlp", shape, x)
-    graph.save({"vectors": x})
-
-
-def _normalise(graph: Graph, checkpoint: Checkpoint, name: str, shape: Shape, x: str) -> str:
-    gain, bias = checkpoint.tensor(f"{name}.weight"), checkpoint.tensor(f"{name}.bias")
-    return graph.op("LayerNormalization", x, gain, bias, epsilon=shape.epsilon)
-
-
-def _attend(
-    graph: Graph, checkpoint: Checkpoint, name: str, shape: Shape, x: str, bias: str = ""
-) -> str:
-    maps = [checkpoint.linear(f"{name}.self_attn.{letter}_proj") for letter in "qkv"]
-    joined = Linear(np.hstack([m.weight for m in maps]), np.hstack([m.bias for m in maps]))
-    y = graph.linear(_normalise(graph, checkpoint, f"{name}.layer_norm1", shape, x), joined)
-    qkv = graph.ops(3, "Split", y, axis=-1, num_outputs=3)
-    y = graph.op("MultiHeadAttention", *qkv, "", "", bias, num_heads=shape.heads, domain=FUSED)
-    return graph.op("Add", x, graph.linear(y, checkpoint.linear(f"{name}.self_attn.out_proj")))
-
-
-def _feed_forward(
-    graph: Graph, checkpoint: Checkpoint, norm: str, name: str, shape: Shape, x: str
-) -> str:
-    y = _normalise(graph, checkpoint, norm, shape, x)
-    y = graph.op("FastGelu", graph.linear(y, checkpoint.linear(f"{name}.fc1")), domain=FUSED)
-    return graph.op("Add", x, graph.linear(y, checkpoint.linear(f"{name}.fc2")))
+    tokens = graph.op("Squeeze", x, ints(0))
+    log_sizes = graph.op("Log", groups.sizes)
+    logits = graph.op("Gemm", to_logits, tokens, log_sizes, transB=1, alpha=(heads / width) ** 0.5)
+    # Values are linear too, so they are taken of each head's mean token, not of every token.
+    means = graph.op("Unsqueeze", graph.op("MatMul", graph.op("Softmax", logits), tokens), ints(1))
+    x = graph.op("MatMul", means, to_value.reshape(heads, -1, width).transpose(0, 2, 1))
+    x = graph.op("Add", graph.op("Reshape", x, ints(1, width)), value_bias)
+    x = graph.exact_linear(x, checkpoint.linear(f"{name}.attention.out_proj"))
+    y = graph.exact_linear(
+        blocks.normalise("head.layernorm", x), checkpoint.linear(f"{name}.mlp.fc1")
+    )
+    y = graph.exact_linear(blocks.activate(y), checkpoint.linear(f"{name}.mlp.fc2"))
+    return graph.op("Add", x, y)
