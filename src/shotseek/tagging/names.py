@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from shotseek.errors import UsageError
 
@@ -46,10 +46,10 @@ def listed(names: Iterable[str], most: int = 12) -> str:
 
 
 class Spellings:
-    """Gives each name the spelling that was met first."""
+    """Gives each name the spelling that comes first in `known`, or else was met first."""
 
-    def __init__(self, known: Iterable[str] = ()) -> None:
-        self._first = {folded(name): name for name in known}
+    def __init__(self, known: Sequence[str] = ()) -> None:
+        self._first = {folded(name): tidy(name) for name in reversed(known)}
         self._met: dict[str, str] = {}
 
     def __call__(self, text: str) -> str:

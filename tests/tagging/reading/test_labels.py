@@ -48,7 +48,7 @@ FORMS = {
     "python lists": "path,tags\na.mp4,['deer']\nb.MOV,\"['deer', 'fox']\"\nc.mp4,['fox']\n",
     "a row a tag": "File;Species\na.mp4;deer\nb.MOV;deer\nb.MOV;fox\nc.mp4;fox\n",
     "semicolons round commas": "file;tags\na.mp4;deer,\nb.MOV;deer,fox\nc.mp4;fox,\n",
-    "a column a tag": "clip\tdeer\tfox\na.mp4\t1\t0\nb.MOV\t1.0\t1\nc.mp4\t0\tTRUE\n",
+    "a column a tag": "clip\tdeer\tfox\na.mp4\t1\t0\nb.MOV\t1.0\t1.00E+00\nc.mp4\t0\tTRUE\n",
     "crosses": "clip,deer,fox,seconds\na.mp4,x,,12\nb.MOV,X,x,1\nc.mp4,,✓,40\n",
     "numbered columns": "video,tag 1,tag 2\na.mp4,deer,\nb.MOV,fox,deer\nc.mp4,fox\n",
     "answers": "path,tag,present\na.mp4,deer,yes\na.mp4,fox,no\nb.MOV,deer;fox,1\n"
@@ -112,6 +112,12 @@ def test_named_columns_may_hold_counts():
     assert read(table, tag_column="deer,fox")[1] == WANTED
 
 
+def test_the_commonest_spelling_names_the_tag():
+    report, _ = read("path,tags\na.mp4,DEER.\nb.MOV,deer\nc.mp4,deer\n")
+    assert [count.tag for count in report.tags] == ["deer"]
+    assert report.notes == ('Read "DEER." as "deer".',)
+
+
 def test_numbered_classes_are_tags():
     _, answers = read("path,label\na.mp4,0\nb.MOV,1\nc.mp4,2\n")
     assert answers["a"] == {"0": 1, "1": 0, "2": 0}
@@ -127,15 +133,16 @@ def test_each_row_that_is_left_out_is_named():
 
 
 def test_a_mistyped_answer_is_named_and_counts_as_unknown():
-    report, answers = read("path,deer\n" + "a.mp4,1\nb.MOV,0\n" * 3 + "c.mp4,yse\n")
+    report, answers = read("path,deer\na.mp4,1\nb.MOV,0\nc.mp4,yse\n")
     assert "c" not in answers
-    assert 'line 8: "yse"' in report.problems[0]
+    assert 'line 4: "yse"' in report.problems[0]
 
 
 def test_unclear_columns_are_refused_until_an_option_settles_them():
     table = "path,first,second\na.mp4,deer,wet\nc.mp4,fox,dry\n"
-    with pytest.raises(ShotseekError, match="--tag-column"):
-        read(table)
+    for unclear in (table, "Datei,Tier,Anzahl\na.mp4,Reh,1\nc.mp4,Fuchs,1\n"):
+        with pytest.raises(ShotseekError, match="--tag-column"):
+            read(unclear)
     assert read(table, tag_column="Second")[1]["a"] == {"wet": 1, "dry": 0}
     with pytest.raises(UsageError, match='no column "third"'):
         read(table, tag_column="third")

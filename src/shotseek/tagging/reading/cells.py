@@ -16,7 +16,7 @@ _YES = words("y yes true t x present ✓ ✔ ✅ ☑ ja oui si sí sim wahr vrai
 _NO = words("n no false f absent - – nein non não falsch faux falso")
 _UNKNOWN = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "unknown", "unsure", "maybe"))
 _NO_TAG = frozenset(("none", "nothing", "-", "–", "[]"))
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,]\d+)?(e\+?\d+)?")
 _BETWEEN_TAGS = re.compile(r"[;,|\n\uff1b\uff0c\u3001]")
 _LIST_MARKS = re.compile(r"""^[\[{]\s*['"]?|['"]?\s*[\]}]$|['"](?=\s*,)|(?<=,)\s*['"]""")
 
@@ -27,18 +27,23 @@ def says_nothing(cell: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def answer_in(cell: str) -> bool | None:
-    """Yes or no, where a count above zero is yes. None for any other text."""
+def _count_in(cell: str) -> float | None:
     word = folded(cell)
     if _NUMBER.fullmatch(word):
         number = float(word.replace(",", "."))
-        return number > 0 if number.is_integer() else None
-    return True if word in _YES else False if word in _NO else None
+        return number if number.is_integer() else None
+    return 1 if word in _YES else 0 if word in _NO else None
+
+
+def answer_in(cell: str) -> bool | None:
+    """Yes or no, where a count above zero is yes. None for any other text."""
+    count = _count_in(cell)
+    return None if count is None else count > 0
 
 
 def is_tick(cell: str) -> bool:
     """Yes or no, and not a count, which might as well be a number of any other kind."""
-    return answer_in(cell) is not None and not re.search(r"[2-9]|1\d", cell)
+    return _count_in(cell) in (0, 1)
 
 
 @lru_cache(maxsize=4096)

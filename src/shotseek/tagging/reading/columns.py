@@ -29,7 +29,6 @@ _ASIDE = words(
     "fold count observer checked reviewed verified deleteflag"
 )
 _SAMPLE_ROWS = 2000
-_TICK_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -193,7 +192,9 @@ class _Table:
         rest = [at for at in range(len(self.names)) if at not in aside and self.values(at)]
         if headed:
             rest = [at for at in rest if self.names[at] != f"column {at + 1}"] or rest
-        if headed and (ticks := [at for at in rest if self.is_ticked(at)]):
+        ticks = [at for at in rest if headed and self.is_ticked(at)]
+        # One such column beside a column of names may be a count, or a mark for "checked".
+        if ticks[1:] or (ticks and not any(self.has_names(at) for at in rest if at not in ticks)):
             return [], ticks
         if len(rest) == 1 or (rest and not headed and self.share_values(rest)):
             return rest, []
@@ -220,7 +221,10 @@ class _Table:
 
     def is_ticked(self, column: int) -> bool:
         values = self.values(column)[:_SAMPLE_ROWS]
-        return bool(values) and sum(map(is_tick, values)) >= _TICK_SHARE * len(values)
+        return bool(values) and 2 * sum(map(is_tick, values)) > len(values)
+
+    def has_names(self, column: int) -> bool:
+        return any(value[0].isalpha() for value in self.values(column))
 
     def share_values(self, columns: list[int]) -> bool:
         first = set(self.values(columns[0]))

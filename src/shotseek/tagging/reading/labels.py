@@ -58,7 +58,8 @@ def understand(
         found = read_table(
             source.name, read_bytes(source) if data is None else data, files, options
         )
-    spelling = Spellings(known_tags)
+    written = Counter(tag for row in found.rows for tag in (*row.yes, *row.no))
+    spelling = Spellings([*known_tags, *(tag for tag, _ in written.most_common())])
     clips = _gather(found, files, base, options, spelling, before)
     tags = sorted({tag for clip in clips.values() for tag in clip.yes | clip.no})
     if len({*tags, *known_tags}) > MAX_TAGS or any(len(tag) > MAX_TAG_LENGTH for tag in tags):
