@@ -41,7 +41,8 @@ RERANK = """() => { window.reranked = new Promise((resolve) => {
     addEventListener("keydown", ({ timeStamp }) => {
         const drawn = () => requestAnimationFrame(() => setTimeout(
             () => resolve(performance.now() - timeStamp)));
-        new MutationObserver(drawn).observe(document.querySelector(".tally p"), { childList: true });
+        const tally = document.querySelector(".tally p");
+        new MutationObserver(drawn).observe(tally, { childList: true });
     }, { once: true, capture: true });
 }); }"""
 
@@ -157,9 +158,7 @@ def busy(scratch: Path, real: Path) -> None:
         start_indexing(api, real)
         during = paced(captions[42:])
         assert state(api) == "running"
-    print(
-        f"Idle {idle * 1000:.0f} ms, indexing {during * 1000:.0f} ms: {during / idle:.1f}x, target 3x"
-    )
+    print(f"Idle {idle:.3f} s, indexing {during:.3f} s: {during / idle:.1f}x, target 3x")
 
 
 def crowd(scratch: Path, real: Path, seconds: int = 60) -> None:

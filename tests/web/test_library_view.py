@@ -28,7 +28,7 @@ def test_a_folder_is_added_and_each_file_left_out_has_its_reason(
 
     page.keyboard.press("5")
     expect(page.get_by_text("Up to date")).to_be_visible()
-    expect(page.locator("tbody tr").first).to_contain_text("This file is empty")
+    expect(page.locator("tbody tr").first).to_contain_text("is empty")
     accessible()
     page.get_by_role("button", name="Failed 1").click()
     expect(page.locator("tbody tr")).to_have_count(1)

@@ -1,7 +1,7 @@
 """Keyframes, video and relevance curves. Everything is named by id, never by path."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -43,15 +43,16 @@ class Media:
 
 
 @dataclass(frozen=True)
-class Point:
-    time: float
+class Step:
+    start: float
+    end: float
     value: float
 
 
 @dataclass(frozen=True)
 class Curve:
     tag: str | None
-    points: list[Point]
+    steps: list[Step]
 
 
 def describe(media: str, place: VideoPlace, moments: list[MomentOutline]) -> Media:
@@ -108,19 +109,29 @@ def curves(
     """Relevance over time, from 0 to 1: for the query, whose `tag` is null, and for each tag."""
     library = shared.library
     found = []
+    if by_tag := library.tag_relevance(video):
+        # Relevance adds up to one even in a clip that lacks the tag, so its probability scales it.
+        clips = library.tag(library.place(video).path, all=True, moments=1)
+        chance = {clip.tag: clip.score for clip in clips if clip.video == video}
+        for tag in sorted(by_tag, key=lambda tag: -chance.get(tag, 0)):
+            steps = [Step(one.start, one.end, one.relevance) for one in by_tag[tag]]
+            found.append(Curve(tag, _scaled(steps, 0, chance.get(tag, 0))))
     asked = query.query(library) if query else None
     if asked and (asked.words or asked.like or asked.yes):
-        scores = [(moment.time, moment.score) for moment in library.query_relevance(asked, video)]
-        found.append(_curve(None, scores, min((score for _, score in scores), default=0)))
-    for tag, moments in library.tag_relevance(video).items():
-        found.append(_curve(tag, [(moment.time, moment.relevance) for moment in moments], 0))
+        steps = [
+            Step(one.start, one.end, one.score) for one in library.query_relevance(asked, video)
+        ]
+        found.insert(
+            0, Curve(None, _scaled(steps, min((step.value for step in steps), default=0), 1))
+        )
     return found
 
 
-def _curve(tag: str | None, values: Sequence[tuple[float, float]], floor: float) -> Curve:
-    reach = max((value for _, value in values), default=floor) - floor
-    points = [Point(time, (value - floor) / reach if reach else 0.5) for time, value in values]
-    return Curve(tag, points)
+def _scaled(steps: Sequence[Step], floor: float, peak: float) -> list[Step]:
+    reach = max((step.value for step in steps), default=floor) - floor
+    return [
+        replace(step, value=peak * ((step.value - floor) / reach if reach else 1)) for step in steps
+    ]
 
 
 def _online(shared: Context, media: str) -> Path:

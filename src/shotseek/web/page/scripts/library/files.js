@@ -22,11 +22,7 @@ function cells({ path, state, reason, duration, width, height, shots, moments, i
     ? h("button.file-name", { type: "button", onclick: () => watch(id, 0) }, fileName(path))
     : h("span.file-name", null, fileName(path));
   return [
-    [
-      name,
-      h("small.cut", { title: path }, folderOf(path)),
-      reason && h("p.reason", null, reason.replace(path, "This file")),
-    ],
+    [name, h("small.cut", { title: path }, folderOf(path)), reason && h("p.reason", null, reason)],
     h(`span.pill.${tone}`, null, label),
     duration ? clock(duration) : "–",
     width ? `${width} × ${height}` : "–",

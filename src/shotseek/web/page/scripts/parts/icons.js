@@ -14,6 +14,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6 6 18",
   down: "M6 9.5l6 6 6-6",
   download: "M12 4v11M7.5 10.5 12 15l4.5-4.5M5 19.5h14",
+  filters: "M4 7h16M7 12h10M10 17h4",
   film: `${SCREEN}M7.5 5v14M16.5 5v14M3 12h4.5M16.5 12H21`,
   folder: "M3 7a2 2 0 0 1 2-2h4l2 2.5h8a2 2 0 0 1 2 2V17a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2z",
   forward: "M9.5 6l6 6-6 6",

@@ -2,6 +2,7 @@
 
 import * as api from "../api.js";
 import { wasAborted } from "../parts/toast.js";
+import { frameAt, frameLength } from "./frames.js";
 
 const TYPE = 'video/mp4; codecs="avc1.42C01F, mp4a.40.2"';
 const PIECE = 20;
@@ -52,9 +53,9 @@ export async function convert(video, media, left, failed) {
   }
 
   function nextStart() {
-    const time = Math.min(video.currentTime, media.duration - 0.5 / media.rate);
+    const time = Math.min(video.currentTime, media.duration - frameLength(media) / 2);
     const until = bufferedUntil(time);
-    if (until === null) return Math.floor(time * media.rate + 0.01) / media.rate;
+    if (until === null) return frameAt(media, time) * frameLength(media);
     if (until - time > AHEAD || until > media.duration - NEAR) return null;
     const line = Math.round(until / PIECE) * PIECE;
     return Math.abs(line - until) < NEAR ? line : until;

@@ -2,16 +2,14 @@ import * as api from "../api.js";
 import { clamp, fill, h } from "../dom.js";
 import { notice } from "../parts/states.js";
 import { convert } from "./conversion.js";
-
-export const momentAt = (media, time) =>
-  media.moments.findLast((moment) => moment.start <= time + 0.001) ?? media.moments[0];
+import { frameLength, momentAt } from "./frames.js";
 
 /**
  * Shows `media`, as GET /api/media/ID describes it, from `start`. `changed` is called as time
  * passes. The caller must close() it, which stops any conversion.
  */
 export function createScreen(media, start, changed = () => {}) {
-  const last = Math.max(0, media.duration - 0.5 / (media.rate || 1));
+  const last = Math.max(0, media.duration - frameLength(media) / 2);
   const screen = media.online && media.rate > 0 ? moving : keyframes;
   return screen(media, (time) => clamp(time, 0, last), start, changed);
 }
@@ -97,8 +95,8 @@ function moving(media, inside, start, changed) {
   });
   listen("loadedmetadata", () => {
     // Without a decoder a browser plays the sound alone, and with a wrong length it cannot seek.
-    const sound = video.videoWidth > 0 && Math.abs(video.duration - media.duration) < 1;
-    if (!converting && !sound) startConverting();
+    const fit = video.videoWidth > 0 && Math.abs(video.duration - media.duration) < 1;
+    if (!converting && !fit) startConverting();
   });
   listen("waiting", () => element.classList.add("waiting"));
   listen("seeking", () => element.classList.add("waiting"));

@@ -2,19 +2,17 @@ import { keyframeUrl } from "../api.js";
 import { drag, h, svg } from "../dom.js";
 import { clock, count, share } from "../format.js";
 import { cardGrid, keepTabStop, thumbnail } from "../parts/cards.js";
+import { shotsOf } from "./frames.js";
 
-export function shotsOf(media) {
-  const groups = Map.groupBy(media.moments, (moment) => moment.shot);
-  return [...groups.values()].map((moments) => ({
-    start: moments[0].start,
-    end: moments.at(-1).end,
-  }));
-}
-
-function curve({ points }, duration) {
-  const place = ({ time, value }) => `${(time / duration) * 1000},${38 - value * 35}`;
-  const edge = (time, { value }) => ({ time, value });
-  const line = [edge(0, points[0]), ...points, edge(duration, points.at(-1))].map(place).join(" ");
+function curve({ steps }, duration) {
+  const place = (time, value) => `${(time / duration) * 1000},${38 - value * 35}`;
+  const corners = steps.flatMap(({ start, end, value }) => {
+    const slope = (end - start) / 8;
+    return [place(start + slope, value), place(end - slope, value)];
+  });
+  const line = [place(0, steps[0].value), ...corners, place(duration, steps.at(-1).value)].join(
+    " ",
+  );
   return svg(
     "svg.curve",
     { viewBox: "0 0 1000 40", preserveAspectRatio: "none" },
@@ -52,7 +50,7 @@ export function createTimeline(media, seek) {
   const names = h("div.lane-names", null, h("span.cut", null, count(shots.length, "shot")));
 
   function addCurves(curves) {
-    for (const one of curves.filter(({ points }) => points.length > 0)) {
+    for (const one of curves.filter(({ steps }) => steps.length > 0)) {
       const kind = one.tag === null ? "asked" : "tagged";
       names.append(h(`span.cut.${kind}`, { title: one.tag }, one.tag ?? "Your search"));
       lanes.append(h(`div.lane.${kind}`, null, curve(one, media.duration)));

@@ -2,16 +2,17 @@ import { fill, h } from "../dom.js";
 import { exactClock } from "../format.js";
 import { iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { frameAt, frameLength } from "./frames.js";
 
 /** The buttons, clock and keys that drive a screen. Call show() whenever the screen changes. */
 export function createTransport(screen, media) {
   const { video } = screen;
-  const frame = 1 / (media.rate || 1);
+  const frame = frameLength(media);
   const jump = (seconds) => () => screen.seek(screen.time() + seconds);
   const step = (frames) => () => {
     screen.pause();
     // The middle of a frame is safe from rounding on either side.
-    screen.seek((Math.floor(screen.time() / frame + 0.01) + frames + 0.5) * frame);
+    screen.seek((frameAt(media, screen.time()) + frames + 0.5) * frame);
   };
 
   function setMuted(muted) {
@@ -47,7 +48,7 @@ export function createTransport(screen, media) {
 
   function show() {
     relabel(toggle, ...(screen.paused() ? ["play", "Play"] : ["pause", "Pause"]));
-    now.textContent = exactClock(screen.time());
+    now.textContent = exactClock(frameAt(media, screen.time()) * frame);
   }
 
   const keys = {

@@ -9,8 +9,9 @@ import { attempt, wasAborted } from "../parts/toast.js";
 import { drawBox } from "../search/box.js";
 import { exampleUrl, filtersOf, writeArea } from "../search/query.js";
 import { tagClip } from "../tags/making.js";
-import { createScreen, momentAt } from "./screen.js";
-import { createFilmstrip, createTimeline, shotsOf } from "./timeline.js";
+import { frameAt, frameLength, into, momentAt, shotsOf } from "./frames.js";
+import { createScreen } from "./screen.js";
+import { createFilmstrip, createTimeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
 
 const nextSignal = api.latestOnly();
@@ -56,7 +57,7 @@ function facts({ width, height, rate, codec, duration, timecode, path }) {
 
 function play(dialog, header, media, start, query, signal) {
   const shots = shotsOf(media);
-  const frame = 1 / (media.rate || 1);
+  const frame = frameLength(media);
   let range = null;
   const screen = createScreen(media, start, update);
   const transport = createTransport(screen, media);
@@ -68,7 +69,7 @@ function play(dialog, header, media, start, query, signal) {
       0,
       shots.findLastIndex((shot) => shot.start <= screen.time() + 0.001),
     );
-  const frameStart = () => Math.floor(screen.time() / frame + 0.01) * frame;
+  const frameStart = () => frameAt(media, screen.time()) * frame;
 
   function update() {
     transport.show();
@@ -108,7 +109,7 @@ function play(dialog, header, media, start, query, signal) {
   const select = () => addSelect({ video: media.id, ...(range ?? shots[shotIndex()]) });
   const toShot = (step) => () => {
     const shot = shots[shotIndex() + step];
-    if (shot) screen.seek(shot.start + frame / 4);
+    if (shot) screen.seek(into(media, shot.start));
   };
   const keys = {
     ...transport.keys,

@@ -38,7 +38,7 @@ export function createFilters(search) {
     type: "checkbox",
     onchange: () => search({ ...query, per_video: perVideo.checked && "true" }),
   });
-  const more = button("More filters", narrow, { symbol: "down" });
+  const more = button("More filters", narrow, { symbol: "filters" });
   const choices = { folders: [], tags: [] };
 
   function draw() {

@@ -15,6 +15,8 @@ export function createJudgements(changed) {
   let saved = Promise.resolve();
 
   async function load(next, signal) {
+    steps = [];
+    draw();
     await saved;
     const stored = await api.get("judgements", next, signal);
     subject = next;

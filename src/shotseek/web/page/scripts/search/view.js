@@ -32,7 +32,7 @@ export function searchView() {
 
   function search(next) {
     const again = JSON.stringify(queryOf(next)) === JSON.stringify(query);
-    if (again) run();
+    if (again) show(query);
     else go("search", queryOf(next));
   }
 
@@ -91,6 +91,7 @@ export function searchView() {
       if (wasAborted(error)) return;
       results.clear();
       fill(tally);
+      actions.hidden = true;
       fill(
         message,
         failure("The search failed", error, () => show(query, true)),

@@ -2,7 +2,8 @@ import * as api from "../api.js";
 import { clamp, drag, fill, h, pressed } from "../dom.js";
 import { exactClock, fileName, length, parseClock, share } from "../format.js";
 import { button } from "../parts/controls.js";
-import { createScreen, momentAt } from "../player/screen.js";
+import { frameAt, frameLength, into, momentAt } from "../player/frames.js";
+import { createScreen } from "../player/screen.js";
 import { createTransport } from "../player/transport.js";
 
 const CONTEXT_SECONDS = 5;
@@ -10,10 +11,10 @@ const TILES = 8;
 
 /** Plays one select and moves its in and out points, to the frame. `save` gets each change. */
 export function createTrimmer(select, media, save) {
-  const frame = 1 / (media.rate || 25);
+  const frame = frameLength(media);
   const snap = (time) => Math.round(time / frame) * frame;
   const range = { start: select.start, end: select.end };
-  const screen = createScreen(media, range.start + frame / 4, tick);
+  const screen = createScreen(media, into(media, range.start), tick);
   const transport = createTransport(screen, media);
   const tiles = h("div.tiles");
   const kept = h("div.kept");
@@ -61,7 +62,7 @@ export function createTrimmer(select, media, save) {
       side === "start" ? [0, range.end - frame] : [range.start + frame, media.duration];
     if (!Number.isNaN(time)) range[side] = Math.max(0, clamp(snap(time), low, high));
     screen.pause();
-    screen.seek(side === "start" ? range.start + frame / 4 : range.end - frame / 2);
+    screen.seek(side === "start" ? into(media, range.start) : range.end - frame / 2);
     draw();
   }
 
@@ -96,7 +97,7 @@ export function createTrimmer(select, media, save) {
   }
 
   function preview() {
-    screen.seek(range.start + frame / 4);
+    screen.seek(into(media, range.start));
     screen.play();
     previewing = true;
   }
@@ -116,8 +117,8 @@ export function createTrimmer(select, media, save) {
     head,
     ends.map(({ handle }) => handle),
   );
-  const markIn = () => set("start", screen.time() - frame / 2 + 0.001);
-  const markOut = () => set("end", screen.time() + frame / 2 + 0.001);
+  const markIn = () => set("start", frameAt(media, screen.time()) * frame);
+  const markOut = () => set("end", (frameAt(media, screen.time()) + 1) * frame);
   const cutting = h(
     "div.row",
     null,

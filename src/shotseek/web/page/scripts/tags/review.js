@@ -86,6 +86,10 @@ export async function review(tag, left) {
     );
     timeline.show(screen.time());
     screen.play();
+    screen.video?.addEventListener("ended", () => {
+      screen.seek(best?.start ?? 0);
+      screen.play();
+    });
     const curves = await api.post("curves", { video }, signal);
     timeline.addCurves(curves.filter((curve) => curve.tag === tag));
   }

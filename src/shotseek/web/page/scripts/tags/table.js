@@ -30,7 +30,8 @@ function understood({ layout, rows, clips, groups, tags, problems, notes }) {
       figure(number(tags.length), "tags"),
       groups > 0 && figure(number(groups), "groups"),
     ),
-    list([layout, ...notes]),
+    h("p", null, `Read as: ${layout}.`),
+    notes.length > 0 && list(notes),
     table("Tags in the table", ["Tag", "Clips with it", "Clips without it"], counts),
     problems.length > 0 &&
       h(

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { exactClock, fileName, percent } from "../format.js";
 import { addSelect } from "../live.js";
 import { button } from "../parts/controls.js";
+import { frameLength, into } from "../player/frames.js";
 import { createScreen } from "../player/screen.js";
 
 export const span = (start, end) => `${exactClock(start)} – ${exactClock(end)}`;
@@ -25,19 +26,18 @@ const side = (title, name, when, screen) =>
 /** The query and its source side by side. For a clip, both play the piece together. */
 export function createPair(traced, match, source) {
   const { query_start: queryStart, query_end: queryEnd, start, end } = match;
-  const nudge = (media) => 0.25 / (media.rate || 25);
-  const theirs = createScreen(source, start + nudge(source));
-  const ours = traced.clip && createScreen(traced.clip, queryStart + nudge(traced.clip), watchEnd);
+  const theirs = createScreen(source, into(source, start));
+  const ours = traced.clip && createScreen(traced.clip, into(traced.clip, queryStart), watchEnd);
   const screens = [ours, theirs].filter(Boolean);
   if (theirs.video) theirs.video.muted = true;
 
   function watchEnd() {
-    if (ours.time() >= queryEnd - 4 * nudge(traced.clip)) for (const one of screens) one.pause();
+    if (ours.time() >= queryEnd - frameLength(traced.clip)) for (const one of screens) one.pause();
   }
 
   function play() {
-    ours.seek(queryStart + nudge(traced.clip));
-    theirs.seek(start + nudge(source));
+    ours.seek(into(traced.clip, queryStart));
+    theirs.seek(into(source, start));
     for (const one of screens) one.play();
   }
 
@@ -67,7 +67,7 @@ export function createPair(traced, match, source) {
       !match.verified && h("span.pill.warn", null, "Source offline: times are approximate"),
       h("span.grow"),
       ours && button("Play both", play, { symbol: "play", key: "P" }),
-      button("Open the source", () => watch(match.video, start + nudge(source)), {
+      button("Open the source", () => watch(match.video, into(source, start)), {
         symbol: "film",
       }),
       button("Add to selects", () => addSelect(match), { symbol: "selects", key: "S" }),
