@@ -17,14 +17,14 @@ import httpx
 import numpy as np
 import psutil
 from PIL import Image
-from shotseek.search.words import hubness
 
 from shotseek.encoder.siglip import Encoder
 from shotseek.search.cues import WORDS_SCALE, Words
 from shotseek.search.ranking import rank
-from shotseek.search.scoring import score_rows
+from shotseek.search.scoring import Scorer
 from shotseek.search.searcher import Searcher
 from shotseek.search.shortlist import SHORTLIST, shortlist
+from shotseek.search.words import hubness
 from shotseek.store.folder import Store
 from shotseek.values.hits import FileFrame, Query
 from synthetic import build, real_queries
@@ -39,7 +39,7 @@ def timed(function, *arguments, **options):
 
 
 def best_of(view, cues, rows):
-    return rows[np.argpartition(score_rows(view, cues, rows).total, -FIRST)[-FIRST:]]
+    return rows[np.argpartition(Scorer(view, cues).score(rows).total, -FIRST)[-FIRST:]]
 
 
 def our_best(view, plan):

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from shotseek.search.words import words_vector
 
 from planted import plant
 from shotseek.describe.meaning import Meaning
 from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ShotseekError
 from shotseek.evaluate.captions import CaptionRecall, evaluate_captions, read_captions
+from shotseek.search.words import words_vector
 
 
 def test_recall_counts_the_captions_whose_clip_comes_first(empty_library, tiny_model, tmp_path):

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from shotseek.search.words import words_vector
 
 from planted import at_cosines, directions, hit_id, plant
 from shotseek.describe.meaning import Meaning
 from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ModelMissing, ShotseekError
 from shotseek.search.asking import PICTURE_WEIGHTS
+from shotseek.search.words import words_vector
 from shotseek.values.hits import Query
 
 TARGET = directions(1, seed=99)[0]

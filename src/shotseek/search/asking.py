@@ -11,8 +11,6 @@ from shotseek.describe.meaning import Meaning, picture_vector
 from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ModelMissing, ShotseekError
 from shotseek.learn.projection import unit
-from shotseek.media.stills import pack, unpack
-from shotseek.search import examples
 from shotseek.search.cues import WORDS_SCALE, Cue, Look, Thing, Words
 from shotseek.search.objects import describe_object
 from shotseek.search.recent import Recent
@@ -60,12 +58,17 @@ class Asker:
             if all(len(view.within(channel, row)) for channel in channels):
                 vectors = {channel: view.vectors(channel, row)[0] for channel in channels}
                 return Seen(_balanced(_looks(vectors, PICTURE_WEIGHTS)), view.any_blank(row))
+        from shotseek.search import examples
+
         # A column's file changes when its space is refitted.
         spaces = tuple(snapshot.columns[channel].path for channel in channels)
         key: Hashable = (examples.identity(snapshot, like), box, spaces)
         return self._seen.get(key, lambda: self._describe(view, like, box, channels))
 
     def _describe(self, view: View, like: Example, box: Box | None, channels: list[str]) -> Seen:
+        from shotseek.media.stills import pack, unpack
+        from shotseek.search import examples
+
         shown = examples.load(view.snapshot, like)
         picture, area = shown.picture, shown.area(box) if box else None
         # A query that has been through what the keyframes went through matches them best.

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from shotseek.search.ranking import Plan, Ranking
-from shotseek.search.scoring import are_weak
-from shotseek.search.view import Mask, View
+from shotseek.search.ranking import Ranking
+from shotseek.search.view import Mask, Rows
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Hit
 from shotseek.values.pictures import RGB, Area, Box
@@ -17,20 +16,20 @@ _SEGMENTED_AT_MOST = 60
 
 
 def as_hits(
-    view: View, plan: Plan, ranking: Ranking, boxed: tuple[RGB, Area] | None, folder: Path | None
+    snapshot: Snapshot,
+    ranking: Ranking,
+    yes: Rows,
+    boxed: tuple[RGB, Area] | None,
+    folder: Path | None,
 ) -> list[Hit]:
-    snapshot, scores, moments = view.snapshot, ranking.scores, ranking.moments
-    places = moments.places[[run.peak for run in ranking.runs]]
-    rows = scores.rows[places]
-    areas: dict[int, Area] = {}
-    if scores.areas is not None:
-        found = scores.areas
-        areas = {n: tuple(found[place]) for n, place in enumerate(places) if place < len(found)}
-    elif boxed:
+    moments = ranking.moments
+    scores = ranking.scores.at(moments.places[[run.peak for run in ranking.runs]])
+    rows, weak = scores.rows, ranking.scorer.are_weak(scores)
+    areas = {n: tuple(area) for n, area in enumerate(scores.areas) if not np.isnan(area[0])}
+    if boxed:
         from shotseek.search.regions import locate
 
         areas = dict(enumerate(locate(snapshot, *boxed, rows[:_SEGMENTED_AT_MOST])))
-    weak = are_weak(view, plan.cues, scores, places)
     hits = []
     for number, run in enumerate(ranking.runs):
         keyframe, area = int(moments.keyframes[run.peak]), areas.get(number)
@@ -47,7 +46,7 @@ def as_hits(
                 width=video.info.width,
                 height=video.info.height,
                 box=area and _box(area, snapshot.pictures["box"][rows[number]].tolist(), video),
-                weak=bool(weak[number]) and keyframe not in plan.yes,
+                weak=bool(weak[number]) and keyframe not in yes,
             )
         )
     return hits

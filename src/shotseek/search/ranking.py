@@ -11,17 +11,19 @@ from shotseek.search.runs import Run, runs
 from shotseek.search.scoring import (
     CONTEXT_SECONDS,
     Moments,
+    Scorer,
     Scores,
-    context_share,
     gather_moments,
-    score_rows,
 )
 from shotseek.search.shortlist import SHORTLIST, shortlist
 from shotseek.search.view import Mask, Rows, View
+from shotseek.store.columns import Array
 
 _PARTS_MATCHED_UP_TO = 20_000
 _PARTS_SHORTLIST = 2_000
-_REACH_ROWS = 24
+# In rows.
+_PICTURES_A_MOMENT = 4
+_FIRST_REACH, _LONGEST_REACH, _CONTEXT_REACH = 8, 512, 32
 
 
 @dataclass(frozen=True)
@@ -38,33 +40,36 @@ class Plan:
 
 @dataclass(frozen=True)
 class Ranking:
+    scorer: Scorer
     scores: Scores
     moments: Moments
     runs: list[Run]
 
 
 def rank(view: View, plan: Plan, wanted: int) -> Ranking:
-    context = context_share(plan.cues)
-    count = int(np.count_nonzero(plan.allowed))
+    scorer, count = Scorer(view, plan.cues), int(np.count_nonzero(plan.allowed))
     has_parts = any(isinstance(cue, Thing) for cue in plan.cues)
     has_codes = any(view.coded(cue.channel) for cue in plan.cues)
-    depth = max(_PARTS_SHORTLIST if has_parts else SHORTLIST, 1 << (6 * wanted).bit_length())
     if has_codes or (has_parts and count > _PARTS_MATCHED_UP_TO):
         # Context reorders the hits, so more of them are looked at than are returned.
-        enough = 3 * wanted if context else wanted
+        enough = 3 * wanted if scorer.context else wanted
+        depth = max(_PARTS_SHORTLIST if has_parts else SHORTLIST, 1 << (4 * enough).bit_length())
         while 2 * depth < count:
-            first = _ranked(view, plan, shortlist(view, plan.cues, plan.allowed, depth), 0, enough)
-            if len(first.runs) == enough:
-                return _ranked(view, plan, _surroundings(view, plan, first), context, wanted)
+            listed = scorer.score(shortlist(view, plan.cues, plan.allowed, depth))
+            ranking = _completed(plan, scorer, listed, enough)
+            if len(ranking.runs) == enough and ranking.runs[-1].score >= listed.total.min():
+                return _in_context(plan, ranking, wanted) if scorer.context else ranking
             # A few long takes have filled the shortlist.
-            depth *= 8
-    return _ranked(view, plan, np.flatnonzero(plan.allowed), context, wanted)
+            depth *= 4
+    scores = scorer.score(np.flatnonzero(plan.allowed))
+    return _ranked(plan, scorer, scores, wanted, in_context=True)
 
 
-def _ranked(view: View, plan: Plan, rows: Rows, context: float, wanted: int) -> Ranking:
-    scores = score_rows(view, plan.cues, rows)
-    moments = gather_moments(view, scores, context)
-    return Ranking(scores, moments, list(islice(_answers(plan, moments), wanted)))
+def _ranked(
+    plan: Plan, scorer: Scorer, scores: Scores, wanted: int, *, in_context: bool
+) -> Ranking:
+    moments = gather_moments(scorer, scores, in_context=in_context)
+    return Ranking(scorer, scores, moments, list(islice(_answers(plan, moments), wanted)))
 
 
 def _answers(plan: Plan, moments: Moments) -> Iterator[Run]:
@@ -82,15 +87,45 @@ def _answers(plan: Plan, moments: Moments) -> Iterator[Run]:
         yield replace(run, peak=run.start + keyframes.index(min(marked))) if marked else run
 
 
-def _surroundings(view: View, plan: Plan, ranking: Ranking) -> Rows:
-    """The rows of these runs, and those close enough to extend them or to be their context."""
-    table, moments = view.snapshot.pictures, ranking.moments
-    inside = np.concatenate([np.arange(run.start, run.stop) for run in ranking.runs])
-    ends = moments.keyframes[[place for run in ranking.runs for place in (run.start, run.stop - 1)]]
-    near = (ends[:, None] + np.arange(-_REACH_ROWS, _REACH_ROWS + 1)).clip(0, len(table) - 1)
-    around, own = table.take(near), table.take(ends[:, None])
-    belongs = around["shot"] == own["shot"]
-    if context_share(plan.cues):
-        belongs |= np.abs(around["time"] - own["time"]) <= CONTEXT_SECONDS
-    belongs &= (around["video"] == own["video"]) & plan.allowed[near]
-    return np.union1d(ranking.scores.rows[moments.places[inside]], near[belongs])
+def _completed(plan: Plan, scorer: Scorer, scores: Scores, wanted: int) -> Ranking:
+    """Score outwards from the best runs, until none ends merely because the scored rows do."""
+    table, reach = scorer.view.snapshot.pictures, _FIRST_REACH
+    while True:
+        ranking = _ranked(plan, scorer, scores, wanted, in_context=False)
+        ends = _ends(ranking)
+        near, is_kin = _near(table, plan, ends, _PICTURES_A_MOMENT)
+        ends = ends[(is_kin & np.isin(near, scores.rows, invert=True, kind="sort")).any(axis=1)]
+        if not len(ends):
+            return ranking
+        near, is_kin = _near(table, plan, ends, reach)
+        scores = scores.joined(scorer.score(np.setdiff1d(near[is_kin], scores.rows)))
+        reach = min(4 * reach, _LONGEST_REACH)
+
+
+def _in_context(plan: Plan, ranking: Ranking, wanted: int) -> Ranking:
+    """Rank these runs again, alone with their surroundings."""
+    scorer, scores, moments = ranking.scorer, ranking.scores, ranking.moments
+    table = scorer.view.snapshot.pictures
+    near, is_kin = _near(table, plan, _ends(ranking), _CONTEXT_REACH, within=CONTEXT_SECONDS)
+    inside = np.concatenate([moments.places[run.start : run.stop] for run in ranking.runs])
+    rows = np.union1d(scores.rows[inside], near[is_kin])
+    scores = scores.joined(scorer.score(np.setdiff1d(rows, scores.rows)))
+    return _ranked(plan, scorer, scores.at(scores.rows.searchsorted(rows)), wanted, in_context=True)
+
+
+def _ends(ranking: Ranking) -> Rows:
+    places = {place for run in ranking.runs for place in (run.start, run.stop - 1)}
+    return ranking.moments.keyframes[list(places)]
+
+
+def _near(
+    table: Array, plan: Plan, rows: Rows, reach: int, within: float | None = None
+) -> tuple[Rows, Mask]:
+    """The rows either side of each, and which share its shot, or lie `within` seconds of it."""
+    near = (rows[:, None] + np.arange(-reach, reach + 1)).clip(0, len(table) - 1)
+    around, own = table.take(near), table.take(rows[:, None])
+    if within is None:
+        is_kin = around["shot"] == own["shot"]
+    else:
+        is_kin = np.abs(around["time"] - own["time"]) <= within
+    return near, is_kin & (around["video"] == own["video"]) & plan.allowed[near]

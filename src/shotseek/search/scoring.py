@@ -20,40 +20,57 @@ _GAP_SECONDS = 1e-3
 class Scores:
     rows: Rows
     total: Floats
-    typical: float
-    by_cue: list[Floats]
-    """Each as long as the cue's column reaches into `rows`."""
-    areas: Floats | None
+    by_cue: Floats
+    """Shape (rows, cues). NaN where a cue's column has not reached the row."""
+    areas: Floats
+    """Shape (rows, 4). NaN where no object was looked for."""
+
+    def at(self, places: Rows) -> "Scores":
+        return Scores(*(field[places] for field in vars(self).values()))
+
+    def joined(self, other: "Scores") -> "Scores":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        both = Scores(*(np.concatenate(pair) for pair in pairs))
+        return both.at(np.argsort(both.rows, kind="stable"))
 
 
-def score_rows(view: View, cues: Sequence[Cue], rows: Rows) -> Scores:
-    """The weighted mean of the cues. A channel that a row still lacks gives its typical score."""
-    total = np.zeros(len(rows), np.float32)
-    typical, by_cue, areas = 0.0, [], None
-    weights = sum(cue.weight for cue in cues)
-    for cue in cues:
-        known, sample = view.within(cue.column, rows), view.sample(cue.column)
-        usual = float(np.median(cue.match(view, sample).scores))
-        match = cue.match(view, known)
-        share = cue.weight / weights
-        total[: len(known)] += share * match.scores
-        total[len(known) :] += share * usual
-        typical += share * usual
-        by_cue.append(match.scores)
-        areas = areas if match.areas is None else match.areas
-    return Scores(rows, total, typical, by_cue, areas)
+class Scorer:
+    """The weighted mean of some cues. A channel that a row still lacks gives its typical score."""
 
+    def __init__(self, view: View, cues: Sequence[Cue]) -> None:
+        self.view, self._cues = view, cues
+        weights = np.array([cue.weight for cue in cues], np.float32)
+        self._shares = weights / weights.sum()
+        samples = (cue.match(view, view.sample(cue.column)).scores for cue in cues)
+        self._usual = np.array([np.sort(scores)[len(scores) // 2] for scores in samples])
+        self.typical = float(self._shares @ self._usual)
+        is_words = [isinstance(cue, Words) for cue in cues]
+        self.context = _CONTEXT_SHARE * float(self._shares[is_words].sum())
+        """The share of a moment's score that comes from the moments round it."""
 
-def are_weak(view: View, cues: Sequence[Cue], scores: Scores, places: Rows) -> Mask:
-    """Whether the cues that are convinced hold less than a third of the weight."""
-    order = np.argsort(places)
-    convinced, voting = np.zeros((2, len(places)))
-    for cue, own in zip(cues, scores.by_cue, strict=True):
-        known = order[places[order] < len(own)]
-        votes = cue.is_convinced(view, scores.rows[places[known]], own[places[known]])
-        convinced[known] += cue.weight * votes
-        voting[known] += cue.weight
-    return np.asarray(3 * convinced < voting)
+    def score(self, rows: Rows) -> Scores:
+        total = np.zeros(len(rows), np.float32)
+        by_cue = np.full((len(rows), len(self._cues)), np.nan, np.float32)
+        areas = np.full((len(rows), 4), np.nan, np.float32)
+        for place, cue in enumerate(self._cues):
+            match = cue.match(self.view, self.view.within(cue.column, rows))
+            known = len(match.scores)
+            by_cue[:known, place] = match.scores
+            total[:known] += self._shares[place] * match.scores
+            total[known:] += self._shares[place] * self._usual[place]
+            if match.areas is not None:
+                areas[:known] = match.areas
+        return Scores(rows, total, by_cue, areas)
+
+    def are_weak(self, scores: Scores) -> Mask:
+        """Whether the cues that are convinced hold less than a third of the weight."""
+        convinced, voting = np.zeros((2, len(scores.rows)))
+        for cue, own in zip(self._cues, scores.by_cue.T, strict=True):
+            known = ~np.isnan(own)
+            votes = cue.is_convinced(self.view, scores.rows[known], own[known])
+            convinced[known] += cue.weight * votes
+            voting[known] += cue.weight
+        return np.asarray(3 * convinced < voting)
 
 
 @dataclass(frozen=True)
@@ -66,9 +83,9 @@ class Moments:
     """The keyframes' rows of `snapshot.pictures`."""
 
 
-def gather_moments(view: View, scores: Scores, context: float) -> Moments:
-    """A moment takes its best picture's score, and a share, `context`, of its neighbours' mean."""
-    table = view.snapshot.pictures
+def gather_moments(scorer: Scorer, scores: Scores, *, in_context: bool = True) -> Moments:
+    """A moment takes its best picture's score, blended with the mean of those round it."""
+    table = scorer.view.snapshot.pictures
     owners = scores.rows - table["rank"][scores.rows]
     places = np.flatnonzero(np.diff(owners, prepend=-1))
     if len(places) < len(owners):
@@ -87,16 +104,11 @@ def gather_moments(view: View, scores: Scores, context: float) -> Moments:
         & (pictures["start"][1:] <= pictures["end"][:-1] + _GAP_SECONDS)
     )
     values = scores.total[places]
-    if context:
+    if in_context and (context := scorer.context):
         values = (1 - context) * values + context * _neighbourhood_means(values, pictures)
     return Moments(
-        Timeline(values, videos, shots, joined, scores.typical), keyframes, places, pictures
+        Timeline(values, videos, shots, joined, scorer.typical), keyframes, places, pictures
     )
-
-
-def context_share(cues: Sequence[Cue]) -> float:
-    words = sum(cue.weight for cue in cues if isinstance(cue, Words))
-    return _CONTEXT_SHARE * words / sum(cue.weight for cue in cues)
 
 
 def _neighbourhood_means(values: Floats, pictures: Array) -> Floats:

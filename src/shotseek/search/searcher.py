@@ -15,7 +15,7 @@ from shotseek.search.feedback import with_feedback
 from shotseek.search.hits import as_hits, newest_videos
 from shotseek.search.ranking import Plan, rank
 from shotseek.search.recent import Recent
-from shotseek.search.scoring import context_share, gather_moments, score_rows
+from shotseek.search.scoring import Scorer, gather_moments
 from shotseek.search.view import Mask, Rows, UnitCopies, View
 from shotseek.store.filters import keys_passing
 from shotseek.store.snapshot import Snapshot
@@ -51,7 +51,7 @@ class Searcher:
             return []
         ranking = rank(view, plan, page.stop)
         shown = replace(ranking, runs=ranking.runs[page])
-        return as_hits(view, plan, shown, seen.boxed, query.filters.folder)
+        return as_hits(snapshot, shown, plan.yes, seen.boxed, query.filters.folder)
 
     def relevance(self, snapshot: Snapshot, query: Query, video_id: str) -> list[Relevance]:
         video = snapshot.video_with_id(video_id)
@@ -63,9 +63,10 @@ class Searcher:
         rows = rows[snapshot.pictures["role"][rows] != Role.NEIGHBOUR]
         if not plan.cues or not len(rows):
             return []
-        scores = score_rows(view, plan.cues, rows)
-        scores.total[~plan.allowed[rows]] = min(scores.typical, scores.total.min())
-        moments = gather_moments(view, scores, context_share(plan.cues))
+        scorer = Scorer(view, plan.cues)
+        scores = scorer.score(rows)
+        scores.total[~plan.allowed[rows]] = min(scorer.typical, scores.total.min())
+        moments = gather_moments(scorer, scores)
         times = moments.pictures[["start", "end", "time"]].tolist()
         return [
             Relevance(snapshot.hit_id(row), start, end, time, score)

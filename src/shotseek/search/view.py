@@ -45,7 +45,7 @@ class UnitCopies:
 
 @dataclass(frozen=True)
 class View:
-    """Rows are distinct and ascending, and lie within the channel's column."""
+    """Rows lie within the channel's column."""
 
     snapshot: Snapshot
     copies: UnitCopies
@@ -75,7 +75,7 @@ class View:
         return products
 
     def within(self, column: str, rows: Rows) -> Rows:
-        """The leading `rows`, as far as the column has been described."""
+        """The first of some ascending `rows`, as far as the column has been described."""
         return rows[: np.searchsorted(rows, self.snapshot.covered(column))]
 
     def coded(self, channel: str) -> int:
