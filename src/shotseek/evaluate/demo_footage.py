@@ -89,6 +89,6 @@ def _shot(photos: Path, subject: str, chance: np.random.Generator) -> Iterator[R
     centres = (focus + chance.uniform(-0.08, 0.08, (2, 2))) * extent
     halves = zooms[:, None] * widest / 2
     centres = centres.clip(halves, extent - halves)
-    windows = np.hstack([centres - halves, centres + halves])
-    for left, top, right, bottom in np.linspace(*windows, _SHOT_FRAMES).round().astype(int):
+    first, last = np.hstack([centres - halves, centres + halves])
+    for left, top, right, bottom in np.linspace(first, last, _SHOT_FRAMES).round().astype(int):
         yield resize(photo[top:bottom, left:right], _SIZE)

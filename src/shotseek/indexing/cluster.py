@@ -58,8 +58,7 @@ class ClusterRunner:
             raise ShotseekError(message) from error
         self.width: int = sum(self._client.nthreads().values())
         # Standard functions only, so that a worker without shotseek can answer too.
-        releases = self._client.run(version, "shotseek", on_error="return")
-        for worker, release in releases.items():
+        for worker, release in self._answers(version, "shotseek").items():
             if release != version("shotseek"):
                 has = release if isinstance(release, str) else "none"
                 raise ShotseekError(
@@ -69,11 +68,17 @@ class ClusterRunner:
         self._ask_each(_check_worker, paths, RECIPE)
 
     def _ask_each(self, check: Callable[..., str | None], *arguments: object) -> None:
-        faults = self._client.run(check, *arguments)
+        faults = self._answers(check, *arguments)
         if named := [f"Worker {worker} {fault}" for worker, fault in faults.items() if fault]:
             raise ShotseekError("\n".join(named))
 
+    def _answers(self, question: Callable[..., object], *arguments: object) -> dict[str, object]:
+        """What each worker returned or raised. One that has just died is left out."""
+        answers = self._client.run(question, *arguments, on_error="return")
+        return {worker: said for worker, said in answers.items() if not isinstance(said, OSError)}
+
     def submit(self, task: Task) -> Future[Any]:
+        call: tuple[Any, ...]
         if task.decodes:
             call = (_decode, task.function, list(map(pickle.dumps, task.arguments)))
         else:
@@ -113,8 +118,10 @@ class ClusterRunner:
 def _check_worker(paths: Sequence[Path], recipe: str) -> str | None:
     if recipe != RECIPE:
         return "has another version of shotseek. Install the same one on every machine."
-    unseen = next((path for path in paths if not os.access(path, os.R_OK)), None)
-    return unseen and f"cannot see {unseen}. Mount the footage at the same path on every machine."
+    for path in paths:
+        if not os.access(path, os.R_OK):
+            return f"cannot see {path}. Mount the footage at the same path on every machine."
+    return None
 
 
 def _check_weights(model: Path | None, recipe: str) -> str | None:
