@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from shotseek.learn.projection import unit
 from shotseek.store.columns import Array
+from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 
 Rows: TypeAlias = NDArray[np.intp]
@@ -57,7 +58,7 @@ class View:
         return column
 
     def vectors(self, channel: str, rows: Rows) -> Floats:
-        stored: Floats = self.column(channel)[rows]
+        stored: Floats = gather(self.snapshot, channel, rows)
         return stored if channel == "meaning" else unit(stored)
 
     def products(self, channel: str, rows: Rows, query: Floats) -> Floats:

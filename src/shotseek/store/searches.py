@@ -57,7 +57,5 @@ def _example(like: Any) -> Example | None:
 
 
 def _filters(fields: dict[str, Any]) -> Filters:
-    parsers = {"folder": Path, "since": date.fromisoformat, "until": date.fromisoformat}
-    return Filters(
-        **fields | {name: parse(fields[name]) for name, parse in parsers.items() if fields[name]}
-    )
+    days = {name: date.fromisoformat(fields[name]) for name in ("since", "until") if fields[name]}
+    return Filters(**fields | days | {"folder": fields["folder"] and Path(fields["folder"])})
