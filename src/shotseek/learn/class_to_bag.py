@@ -1,5 +1,6 @@
 """The parameterised class-to-bag distance of Wang, Nie, Huang and Yang 2011."""
 
+from collections.abc import Iterator
 from numbers import Real
 from typing import Self
 
@@ -18,15 +19,16 @@ from shotseek.learn.relevance import learn_relevance
 MOST_DISTANCES = 10**9
 # The distances rise and fall together, so the rule needs a weak penalty to use their differences.
 RULE_COST = 10.0
+NEAREST = 3
 
 
 class ClassToBag(BagEstimator):
     """P-C2B: eqs. 1 to 8 and Algorithm 1, exactly as written.
 
-    The paper gives no decision rule, and the nearest class is no better than chance. So each
-    class gets a logistic regression on a bag's distances from all the classes, each divided by its
-    number of bags, and on its plain distance from all training bags together. A training bag is
-    left out of its own distances.
+    The paper gives no decision rule, and the nearest class is often no better than chance. Eq. 3
+    has a term for each training bag of a class. Here each class gets a logistic regression on two
+    numbers from every class: the mean of those terms, and the mean of the three smallest. Bags
+    with no label count as one more class, evenly weighted. A training bag's own term is left out.
 
     Attributes:
         relevance_: For each training bag, its (instances, classes) significance coefficients. A
@@ -54,8 +56,7 @@ class ClassToBag(BagEstimator):
         self.labels_ = labels
         nearest = nearest_among(packed)
         self._learn_relevance(nearest)
-        weights = self._with_background(np.concatenate(self.relevance_))
-        self._learn_rule(nearest.T @ weights.astype(nearest.dtype))
+        self._learn_rule(nearest)
         return self
 
     def distances(self, bags: BagsLike) -> Floats:
@@ -85,28 +86,44 @@ class ClassToBag(BagEstimator):
         self.relevance_ = self.bags_.split(relevance)
         self.lambda_ = np.array([steps[-1] for steps in self.objective_])
 
-    def _learn_rule(self, distances: Floats) -> None:
-        # A bag is at distance 0 from itself, so leaving it out only changes the count.
-        members = np.column_stack([self.labels_, np.ones(len(self.labels_))])
-        others = members.sum(axis=0) - members
-        means = distances / np.maximum(others, 1)
-        means = np.where(others > 0, means, means.mean(axis=0))
-        centre, scale = means.mean(axis=0), inverse_deviations(means)
-        coefficients, intercepts = logistic_rules((means - centre) * scale, self.labels_, RULE_COST)
-        coefficients *= scale[:, None]
-        self.intercept_ = intercepts - centre @ coefficients
-        self.coef_ = coefficients / np.maximum(members.sum(axis=0), 1)[:, None]
+    def _learn_rule(self, nearest: Floats) -> None:
+        values = self._rule_inputs(nearest, leave_out=True)
+        centre, scale = values.mean(axis=0), inverse_deviations(values)
+        coefficients, intercepts = logistic_rules(
+            (values - centre) * scale, self.labels_, RULE_COST
+        )
+        self.coef_ = coefficients * scale[:, None]
+        self.intercept_ = intercepts - centre @ self.coef_
 
-    def _with_background(self, weights: Floats) -> Floats:
-        return np.column_stack([weights, 1 / self.bags_.sizes[self.bags_.owners]])
+    def _rule_inputs(self, nearest: Floats, *, leave_out: bool = False) -> Floats:
+        """For each class, the mean of eq. 3's terms and the mean of the smallest few."""
+        untagged = ~self.labels_.any(axis=1)
+        terms: list[list[Floats]] = [[] for _ in range(len(self.classes_) + 1)]
+        for bag, rows in enumerate(self.bags_.split(nearest)):
+            classes = [-1] if untagged[bag] else np.flatnonzero(self.labels_[bag]).tolist()
+            own = (
+                rows.mean(axis=0)[None] if untagged[bag] else self.relevance_[bag].T[classes] @ rows
+            )
+            if leave_out:
+                own[:, bag] = np.nan
+            for k, term in zip(classes, own, strict=True):
+                terms[k].append(term)
+        # A class of one bag has no term left once that bag is left out.
+        ordered = [np.sort(np.column_stack(found)) for found in terms if len(found) > 1]
+        means = [np.nanmean(part[:, :few], axis=1) for part in ordered for few in (None, NEAREST)]
+        return np.column_stack(means) if means else np.zeros((nearest.shape[1], 1))
+
+    def _nearest(self, bags: Bags) -> Iterator[Floats]:
+        """Eq. 1 from every training instance, for a few of the bags at a time."""
+        for chunk in bags.chunks(BLOCK):
+            yield nearest_in_bags(
+                self.bags_.instances, chunk.holding(chunk.instances - self.centre_)
+            )
 
     def _weighted(self, bags: Bags, weights: Floats) -> Floats:
-        centred = bags.holding(bags.instances - self.centre_)
-        return np.concatenate(
-            [nearest_in_bags(self.bags_.instances, c).T @ weights for c in centred.chunks(BLOCK)]
-        )
+        return np.concatenate([nearest.T @ weights for nearest in self._nearest(bags)])
 
     def _scores(self, bags: Bags) -> Floats:
-        weights = self._with_background(np.concatenate(self.relevance_))
-        scores: Floats = self._weighted(bags, weights) @ self.coef_ + self.intercept_
+        values = np.concatenate([self._rule_inputs(nearest) for nearest in self._nearest(bags)])
+        scores: Floats = values @ self.coef_ + self.intercept_
         return scores

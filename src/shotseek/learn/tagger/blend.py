@@ -10,7 +10,7 @@ from shotseek.learn.tagger.model import sigmoid
 
 # Precisions of Gaussian priors, for scores of unit deviation.
 SHARED_PULL = 2.0
-OWN_PULL = 10.0
+OWN_PULL = 4.0
 BIAS_PULL = 0.5
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import gaussian, squared_distances, unit_rows
+from shotseek.learn.distances import squared_distances, unit_rows
 from shotseek.learn.tagger.instances import fit_instances
 from shotseek.learn.tagger.model import CHUNK_ROWS
 from shotseek.learn.tagger.moments import evidence, neighbour_links
 from shotseek.learn.tagger.problem import Problem
-from shotseek.learn.tagger.readouts import GAMMA, Reader, summary
+from shotseek.learn.tagger.readouts import Reader, likeness, summary
 from shotseek.learn.tagger.ridge import kernel_basis
 from shotseek.learn.tagger.seeding import relevance_in_round
 from shotseek.learn.tagger.views import SCALINGS, View
@@ -76,7 +76,7 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
         seen = chunk.holding(view(chunk.instances))
         squares = squared_distances(seen.instances, landmarks.instances)
         return (
-            gaussian(squares, GAMMA) @ basis,
+            likeness(squares) @ basis,
             np.sqrt(np.minimum.reduceat(squares, landmarks.offsets[:-1], axis=1)),
             neighbour_links(seen).T,
             np.sqrt(seen.min(squares)),

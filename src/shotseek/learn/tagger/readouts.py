@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import gaussian, squared_distances, unit_rows
+from shotseek.learn.distances import squared_distances, unit_rows
 from shotseek.learn.tagger.moments import evidence, neighbour_links
 from shotseek.learn.tagger.views import View
 
-# Of the Gaussian kernel between instances, in a view's units.
-GAMMA = 1.0
-SUMMARIES = ("mean", "extremes", "set", "prototypes")
+
+def likeness(squares: Floats) -> Floats:
+    """The rational quadratic kernel of squared distances whose mean is 1.
+
+    It is a mixture of Gaussian kernels of all widths, so it has no width to tune.
+    """
+    kernel: Floats = squares + 1
+    kernel *= kernel
+    return np.reciprocal(kernel, out=kernel)
 
 
 def summary(kind: str, bags: Bags) -> Floats:
@@ -45,7 +51,7 @@ class Whole:
         else:
             values = summary(self.kind, bags)
         to_anchors = squared_distances((values - self.centre) * self.factor, self.anchors)
-        return gaussian(to_anchors, GAMMA) @ self.coefficients + self.offsets
+        return likeness(to_anchors) @ self.coefficients + self.offsets
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Reader:
         """The evidence of each instance, and a (bags, tags) array for each of `wholes`."""
         seen = bags.holding(self.view(bags.instances))
         squares = squared_distances(seen.instances, self.landmarks)
-        kernel = gaussian(squares, GAMMA)
+        kernel = likeness(squares)
         moments = evidence(kernel @ self.coefficients + self.offsets, neighbour_links(seen))
         return moments, [whole(seen, squares, kernel) for whole in self.wholes]
 

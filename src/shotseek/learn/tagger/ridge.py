@@ -5,8 +5,8 @@ from scipy.linalg import cholesky, get_lapack_funcs
 from scipy.sparse import csr_array
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import gaussian, squared_distances
-from shotseek.learn.tagger.readouts import GAMMA
+from shotseek.learn.distances import squared_distances
+from shotseek.learn.tagger.readouts import likeness
 
 RANK = 384
 # Bags are left out in runs of at most this many instances: the cost is cubic in it.
@@ -19,7 +19,7 @@ def kernel_basis(landmarks: Floats) -> Floats:
     This is Nyström's method. Past `RANK` landmarks it keeps only about their leading components,
     since the penalty would suppress the others.
     """
-    kernel = gaussian(squared_distances(landmarks, landmarks), GAMMA).astype(np.float64)
+    kernel = likeness(squared_distances(landmarks, landmarks)).astype(np.float64)
     kernel[np.diag_indices_from(kernel)] += 1e-3
     if len(kernel) <= RANK:
         return whitener(kernel).astype(np.float32)

@@ -10,7 +10,7 @@ from shotseek.learn.distances import inverse_deviations, spread, unit_rows
 
 SCALINGS = ("given", "standard", "root")
 # A column that is nearly constant would otherwise turn its rare values into huge ones.
-STANDARD_LIMIT = 6.0
+STANDARD_LIMIT = 3.0
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats, Indices, Mask
-from shotseek.learn.distances import gaussian, inverse_deviations, spread, squared_distances
+from shotseek.learn.distances import inverse_deviations, spread, squared_distances
 from shotseek.learn.tagger.problem import LANDMARKS, Problem
-from shotseek.learn.tagger.readouts import GAMMA, Whole
+from shotseek.learn.tagger.readouts import Whole, likeness
 from shotseek.learn.tagger.ridge import gram_of, kernel_basis, penalised
 
-PENALTIES = (0.03, 0.3)
+PENALTIES = (0.1, 1.0)
 # Refilling unknown labels with the fit's own values converges on the fit that ignores them.
 REFILLS = 4
 NO_MIXING = np.empty(0, np.float32)
@@ -36,7 +36,7 @@ class _Embedding:
         points = (values - self.centre) * self.factor
         self.anchors = points[priority[:LANDMARKS]]
         self.basis = kernel_basis(self.anchors)
-        self.features = gaussian(squared_distances(points, self.anchors), GAMMA) @ self.basis
+        self.features = likeness(squared_distances(points, self.anchors)) @ self.basis
         self.gram = gram_of(self.features)
 
     def solve(self, labels: Floats, learning: Mask, penalty: float) -> tuple[Floats, Floats]:
