@@ -4,6 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from shotseek.compiled import fast_kernel
@@ -11,7 +15,7 @@ from shotseek.compiled import fast_kernel
 Floats = NDArray[np.float32]
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.float32)
-# Four 16-bit sums share a 64-bit word, and eight words are carried in registers.
+# Probes matched in one pass. Their 16-bit sums fill one cache line.
 _LANES = 32
 
 
@@ -29,42 +33,63 @@ def best_parts(
         entries = _BITS @ weights - np.minimum(weights, 0).sum(axis=1, keepdims=True)
         reach = np.abs(block).sum(axis=1)
         step = np.maximum(reach, 1e-12) / (2**16 - len(entries))
-        table = np.zeros((*entries.shape[:2], _LANES), np.uint16)
+        table = _aligned_table(len(entries))
         table[..., : len(block)] = entries / step + 0.5
-        found = _scan(np.asarray(codes), rows, table.view(np.uint64))[:, : len(block)]
+        found = _scan(np.ascontiguousarray(codes), rows, table)[:, : len(block)]
         products[:, lanes] = (found >> 16) * (2 * step) - reach
         parts[:, lanes] = found & 0xFFFF
     return products, parts
 
 
+def _aligned_table(code_bytes: int) -> NDArray[np.uint16]:
+    """An entry that lay across two cache lines would cost two reads."""
+    spare = np.zeros((code_bytes * 256 + 1) * _LANES, np.uint16)
+    start = -spare.ctypes.data // spare.itemsize % _LANES
+    return spare[start : start - _LANES].reshape(code_bytes, 256, _LANES)
+
+
 @fast_kernel
 def _scan(
-    codes: NDArray[np.uint8], rows: NDArray[np.intp], table: NDArray[np.uint64]
+    codes: NDArray[np.uint8], rows: NDArray[np.intp], table: NDArray[np.uint16]
 ) -> NDArray[np.uint32]:
     """Each lane's largest sum in the upper 16 bits, and its part in the lower."""
     found = np.zeros((len(rows), _LANES), np.uint32)
-    words = np.empty((codes.shape[1], 8), np.uint64)
-    sums = words.view(np.uint16)
-    flat = table.ravel()
     for place, row in enumerate(rows):
-        for part in range(codes.shape[1]):
-            a = b = c = d = e = f = g = h = np.uint64(0)
-            for byte in range(codes.shape[2]):
-                at = np.uint64((byte * 256 + codes[row, part, byte]) * 8)
-                a += flat[at]
-                b += flat[at + np.uint64(1)]
-                c += flat[at + np.uint64(2)]
-                d += flat[at + np.uint64(3)]
-                e += flat[at + np.uint64(4)]
-                f += flat[at + np.uint64(5)]
-                g += flat[at + np.uint64(6)]
-                h += flat[at + np.uint64(7)]
-            words[part] = a, b, c, d, e, f, g, h
         best = found[place]
         for part in range(codes.shape[1]):
-            for lane in range(sums.shape[1]):
-                best[lane] = max(best[lane], np.uint32(sums[part, lane] << 16 | part))
+            _keep_best(best, table, codes[row, part], np.uint32(part))
     return found
+
+
+@intrinsic
+def _keep_best(_: Any, best: Any, table: Any, code: Any, part: Any) -> Any:
+    """`best = maximum(best, sum(table[n, byte] for n, byte in enumerate(code)) << 16 | part)`.
+
+    Written with vector types because Numba turns the plain loop into gathers, many times slower.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        best, table, code = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args[:3], values[:3], strict=True)
+        )
+        narrow, wide = (ir.VectorType(ir.IntType(bits), _LANES) for bits in (16, 32))
+        entries = builder.bitcast(table.data, narrow.as_pointer())
+        total = cgutils.alloca_once_value(builder, narrow(None))
+        with cgutils.for_range(builder, code.nitems) as loop:
+            byte = builder.zext(builder.load(builder.gep(code.data, [loop.index])), loop.index.type)
+            at = builder.add(builder.mul(loop.index, loop.index.type(256)), byte)
+            entry = builder.load(builder.gep(entries, [at]), align=2)
+            builder.store(builder.add(builder.load(total), entry), total)
+        first = builder.insert_element(wide(None), values[3], wide.element(0))
+        parts = builder.shuffle_vector(first, first, wide(None))
+        new = builder.shl(builder.zext(builder.load(total), wide), wide([16] * _LANES))
+        new = builder.or_(new, parts)
+        slot = builder.bitcast(best.data, wide.as_pointer())
+        old = builder.load(slot, align=4)
+        builder.store(builder.select(builder.icmp_unsigned(">", new, old), new, old), slot, align=4)
+
+    return types.void(best, table, code, part), generate
 
 
 @fast_kernel
