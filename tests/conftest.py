@@ -21,12 +21,11 @@ FOOTAGE = {
 """The scenes of each video in `footage`, two seconds each. Scenes 1 and 4 are shown twice."""
 
 
-def pytest_collection_modifyitems(items):
-    """Tests of real footage need the evaluation data, which is not part of the project."""
-    if not os.environ.get("SHOTSEEK_DATA") and not os.environ.get("CI"):
-        for item in items:
-            if "data" in item.fixturenames:
-                item.add_marker(pytest.mark.skip(reason="SHOTSEEK_DATA is not set"))
+def pytest_sessionfinish(session):
+    """Tests that lack their data, browser or reference library skip. CI allows none to."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("SHOTSEEK_NO_SKIPS") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,6 +38,8 @@ def _own_default_library(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def data():
+    if not os.environ.get("SHOTSEEK_DATA"):
+        pytest.skip("SHOTSEEK_DATA does not name the evaluation data")
     return Path(os.environ["SHOTSEEK_DATA"]).resolve()
 
 

@@ -137,9 +137,13 @@ class Snapshot:
 
     def rows_of(self, key: int) -> NDArray[np.intp]:
         """A video's rows, in time order."""
-        ids = self.pictures["id"]
         found = self.db.execute("SELECT id FROM pictures WHERE video = ? ORDER BY id", (int(key),))
-        return np.array([bisect_left(ids, picture) for (picture,) in found], np.intp)
+        ids = np.fromiter((picture for (picture,) in found), np.intp)
+        # Consecutive ids lie in consecutive rows, so only the first of each run is looked up.
+        firsts = np.flatnonzero(np.diff(ids, prepend=-1) != 1)
+        listed = self.pictures["id"]
+        shifts = np.array([bisect_left(listed, first) - first for first in ids[firsts]], np.intp)
+        return ids + np.repeat(shifts, np.diff(firsts, append=len(ids)))
 
     def video(self, key: int) -> Video:
         return self._videos("WHERE key = :key", "WHERE video = :key", {"key": int(key)})[0]
