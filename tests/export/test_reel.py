@@ -4,6 +4,7 @@ import pytest
 
 from counted_frames import BEEP_FRAME, SAMPLE_RATE, numbers_in, write_counted
 from shotseek.export import export
+from shotseek.media.frames import frame_at
 from shotseek.values.selects import Select
 from shotseek.values.traces import Match
 
@@ -33,3 +34,14 @@ def test_a_slower_clip_keeps_its_length_and_a_gap_is_black(tmp_path):
     (warning,) = export(matches, tmp_path / "reel.mp4")
     assert numbers_in(tmp_path / "reel.mp4") == [110, 110, 111, 111, 0, 0, 250, 251]
     assert "runs at 50" in warning
+
+
+def test_a_clip_of_another_shape_gets_bars_and_is_not_stretched(tmp_path):
+    wide = write_counted(tmp_path / "wide.mov", 25, sound=False)
+    tall = write_counted(
+        tmp_path / "tall.mov", 25, sound=False, first=4095, frames=1, size=(108, 216)
+    )
+    export([Select(tall, 0, 0.04), Select(wide, 0, 1)], tmp_path / "reel.mp4")
+    picture = frame_at(tmp_path / "reel.mp4", 0)
+    assert picture.shape == (54, 96, 3)
+    assert np.flatnonzero(picture[27, :, 1] > 128)[[0, -1]] == pytest.approx([34.5, 60.5], abs=1)

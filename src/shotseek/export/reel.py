@@ -1,6 +1,7 @@
 """The pieces, one after another, as one video."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -26,15 +27,29 @@ def write(pieces: Sequence[Piece], title: str, file: Path) -> list[str]:
     rates = {editing_rate(info.rate) for info in infos if not info.is_photo}
     fastest = max(rates, default=_DEFAULT_RATE)
     rate = fastest / math.ceil(fastest / _FASTEST)
-    largest = max(infos, key=lambda info: (not info.is_photo, info.width * info.height, info.width))
-    size = fit((largest.width, largest.height), _LONGEST_SIDE)
-    cuts = [
-        Cut(piece.source.path, piece.start, piece.end, piece.source.info.is_photo, piece.place)
-        for piece in pieces
-    ]
-    write_reel(file, cuts, size, rate, title)
+    size = _size(pieces)
+    write_reel(file, [_cut(piece, size) for piece in pieces], size, rate, title)
     if rates - {rate}:
         return [
             f"The video runs at {rate_name(rate)}, so clips of other rates repeat or skip frames."
         ]
     return []
+
+
+def _size(pieces: Sequence[Piece]) -> tuple[int, int]:
+    """The largest of the sources whose shape is on screen the longest."""
+    seconds: dict[float, float] = defaultdict(float)
+    sizes = defaultdict(list)
+    for piece in pieces:
+        info = piece.source.info
+        shape = round(info.width / info.height, 1)
+        seconds[shape] += piece.end - piece.start
+        sizes[shape].append((info.width, info.height))
+    return fit(max(sizes[max(seconds, key=seconds.__getitem__)]), _LONGEST_SIDE)
+
+
+def _cut(piece: Piece, size: tuple[int, int]) -> Cut:
+    info = piece.source.info
+    scale = min(size[0] / info.width, size[1] / info.height)
+    longest = round(scale * max(info.width, info.height))
+    return Cut(piece.source.path, piece.start, piece.end, info.is_photo, longest, piece.place)

@@ -8,23 +8,18 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from av.video.reformatter import VideoReformatter
 
 from shotseek.errors import ShotseekError
 from shotseek.media.opening import open_video
 from shotseek.media.playback import steady_frames
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
-from shotseek.media.stills import read_still, resize
+from shotseek.media.stills import read_still
+from shotseek.media.writing import BT709, as_yuv
 from shotseek.values.pictures import RGB
 
 _MARK = "Exported by shotseek"
-_H264 = {
-    "preset": "veryfast",
-    "crf": "18",
-    "colorspace": "bt709",
-    "color_primaries": "bt709",
-    "color_trc": "bt709",
-}
+_H264 = {"preset": "veryfast", "crf": "18", **BT709}
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,8 @@ class Cut:
     start: float
     end: float
     is_photo: bool
+    longest: int
+    """The long side of its pictures in the reel."""
     place: float | None
     """Black fills the reel up to this time."""
 
@@ -56,14 +53,7 @@ def write_reel(
         audio = output.add_stream("aac", rate=SAMPLE_RATE, layout="stereo")
         position = 0
         for tick, (picture, sound) in enumerate(_ticks(cuts, size, rate)):
-            frame = scaler.reformat(
-                av.VideoFrame.from_ndarray(picture),
-                format="yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-            )
-            frame.pts = tick
-            output.mux(video.encode(frame))
+            output.mux(video.encode(as_yuv(scaler, picture, video, tick)))
             count = round((tick + 1) / rate * SAMPLE_RATE) - position
             samples = sound.take(count) if sound else np.zeros((2, count), np.float32)
             output.mux(audio.encode(sound_frame(samples, position)))
@@ -86,24 +76,20 @@ def _ticks(
 
 
 def _photo(cut: Cut, size: tuple[int, int], rate: Fraction) -> Iterator[tuple[RGB, None]]:
-    picture = _framed(read_still(cut.path, longest=max(size)), size)
+    picture = _framed(read_still(cut.path, longest=cut.longest), size)
     for _ in range(max(1, round((cut.end - cut.start) * rate))):
         yield picture, None
 
 
 def _video(cut: Cut, size: tuple[int, int], rate: Fraction) -> Iterator[tuple[RGB, Soundtrack]]:
     with closing(Soundtrack(cut.path, cut.start)) as sound:
-        for picture in steady_frames(cut.path, cut.start, cut.end, rate, max(size)):
+        for picture in steady_frames(cut.path, cut.start, cut.end, rate, cut.longest):
             yield _framed(picture, size), sound
 
 
 def _framed(picture: RGB, size: tuple[int, int]) -> RGB:
+    """With black bars that give it the shape of `size`."""
     height, width = picture.shape[:2]
-    if (width, height) == size:
-        return picture
-    scale = min(size[0] / width, size[1] / height)
-    width, height = max(1, round(width * scale)), max(1, round(height * scale))
-    canvas = np.zeros((size[1], size[0], 3), np.uint8)
-    left, top = (size[0] - width) // 2, (size[1] - height) // 2
-    canvas[top : top + height, left : left + width] = resize(picture, (width, height))
-    return canvas
+    scale = max(width / size[0], height / size[1])
+    across, down = round((size[0] * scale - width) / 2), round((size[1] * scale - height) / 2)
+    return np.pad(picture, ((down, down), (across, across), (0, 0))) if across or down else picture

@@ -71,9 +71,9 @@ class _Scored:
         rows, sizes = clips.rows(chunk[described])
         bags = clips.bags(rows, sizes, state.model.channels)
         scores = state.model.tagger.score(bags)
-        self.probabilities[np.ix_(np.flatnonzero(described), learned)] = scores.probabilities[
-            :, columns
-        ]
+        self.probabilities[np.ix_(np.flatnonzero(described), np.array(learned))] = (
+            scores.probabilities[:, columns]
+        )
         # What moved in a moment is part of that moment.
         pictures = clips.pictures[rows]
         keyframes = np.flatnonzero(pictures["rank"] == 0)
