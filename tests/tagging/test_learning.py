@@ -6,13 +6,15 @@ from shotseek.tagging import learning
 from sightings import add_clips, clip, survey, write_table
 
 
-def test_five_positives_alone_are_enough(empty_library, tmp_path):
+@pytest.mark.parametrize("refused", [[], ["clip001.mp4"]])
+def test_five_positives_are_enough_and_one_no_does_not_undo_them(empty_library, tmp_path, refused):
     clips, truth = survey(90)
     ids = add_clips(empty_library, tmp_path, clips)
     deer = [name for name, (animal, _) in truth.items() if animal == "deer"]
     empty_library.answer([ids[name] for name in deer[:5]], "deer", True)
+    empty_library.answer([ids[name] for name in refused], "deer", False)
     (tag,) = empty_library.learn()
-    assert (tag.clips, tag.negatives) == (5, 0)
+    assert (tag.clips, tag.negatives) == (5, len(refused))
     assert "lower bound" in tag.note
     found = {tag.path.name for tag in empty_library.tag()}
     assert len(found & set(deer)) / len(found | set(deer)) > 0.6

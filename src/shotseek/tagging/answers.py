@@ -25,6 +25,8 @@ class Answers:
     sites: dict[str, str]
     paths: dict[str, bytes]
     """Where each video was when it was labelled."""
+    surveyed: NDArray[np.bool_]
+    """For each tag, whether a table says no to it anywhere."""
 
     @classmethod
     def read(cls, db: Connection) -> Self:
@@ -47,10 +49,11 @@ class Answers:
             for answer, names in ((NO, row.no), (YES, row.yes)):
                 for tag in own.keys() & names:
                     answers[own[tag]] = answer
+        surveyed = (matrix == NO).any(axis=0)
         for tag, video, _, present in corrected:
             matrix[rows[video], columns[tag]] = present
         sites = {row.video: row.site for _, row in stated if row.site}
-        return cls(tags, rows, matrix, sites, paths)
+        return cls(tags, rows, matrix, sites, paths, surveyed)
 
     def of(self, videos: Sequence[str], tags: Sequence[str]) -> NDArray[np.int8]:
         """Shape (videos, tags)."""

@@ -15,7 +15,7 @@ from shotseek.values.pictures import Role
 MEANING = "meaning"
 CHANNELS = (MEANING, "layout", "color", "texture")
 # Their columns hold projections into a space that is refitted, and only the direction counts.
-_LATENT = ("color", "texture")
+LATENT = ("color", "texture")
 _CHUNK_ROWS = 16384
 
 
@@ -74,14 +74,14 @@ class Clips:
             for first in range(0, len(rows), _CHUNK_ROWS):
                 part = instances[first : first + _CHUNK_ROWS, start:stop]
                 part[:] = self.columns[name][rows[first : first + _CHUNK_ROWS]]
-                if name in _LATENT:
+                if name in LATENT:
                     part /= np.maximum(np.linalg.norm(part, axis=1, keepdims=True), 1e-12)
         return Bags.of_sizes(instances, sizes)
 
 
 def _recipe(snapshot: Snapshot, channel: str) -> str:
     checksum = 0
-    space = snapshot.space(f"{channel}.space") if channel in _LATENT else None
+    space = snapshot.space(f"{channel}.space") if channel in LATENT else None
     for _, array in sorted((space or {}).items()):
         checksum = zlib.crc32(array.tobytes(), checksum)
     return f"{snapshot.recipe(channel)} {checksum}"

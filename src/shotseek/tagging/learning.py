@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from shotseek.errors import ShotseekError
 from shotseek.learn.bags import Bags, Floats, Indices, Mask
 from shotseek.learn.tagger.classifier import BagClassifier
 from shotseek.tagging.answers import NO, UNKNOWN, YES, Answers
-from shotseek.tagging.clips import MEANING, Clips
+from shotseek.tagging.clips import LATENT, MEANING, Clips
 from shotseek.tagging.groups import are_sites, confined, joined, near_duplicates, numbered
 from shotseek.tagging.model import Lesson, TagModel
 
@@ -23,29 +24,28 @@ _ENOUGH_DESCRIBED = 0.9
 _STAND_INS = 2000
 _MOST_INSTANCES = 200_000
 _FEWEST_PER_CLIP = 10
+_STOOD_IN = "Unlabelled clips stood in for a no, so precision is a lower bound."
+_ONE_SITE = "It goes with one group, so its figures say nothing of new sites."
 
 
 def fit_model(clips: Clips, answers: Answers, read: Reader, recall: float | None) -> TagModel:
     said = answers.of(clips.ids, answers.tags)
-    labelled = (said != UNKNOWN).any(axis=1)
-    channels = [
-        name
-        for name in clips.columns
-        if clips.described([name])[labelled].sum() >= max(_ENOUGH_DESCRIBED * labelled.sum(), 1)
-    ]
+    channels = _channels(clips, (said != UNKNOWN).any(axis=1))
     if not channels:
         raise ShotseekError(
             "No labelled clip is indexed and described. Run `shotseek index` on the clips, "
             "then give `learn` their labels."
         )
-    numbers = _examples(clips, said, clips.described(channels))
+    described = clips.described(channels)
+    stood_in = _unsurveyed(said[described], answers.surveyed)
+    numbers = _examples(clips, said, described, _STAND_INS if stood_in.any() else 0)
     learnable = (said[numbers] == YES).any(axis=0) & (said[numbers] != YES).any(axis=0)
     if not learnable.any():
         raise ShotseekError(
             "No tag can be learned: each needs a clip that has it, and another clip. "
             "Label or index more clips."
         )
-    tags = [tag for tag, usable in zip(answers.tags, learnable, strict=True) if usable]
+    tags, stood_in = list(compress(answers.tags, learnable)), stood_in[learnable]
     said, videos = said[np.ix_(numbers, learnable)], [clips.ids[at] for at in numbers]
     bags, spans = clips.bags(*_thinned(*clips.rows(numbers)), channels), clips.spans(channels)
     names = None
@@ -56,7 +56,7 @@ def fit_model(clips: Clips, answers: Answers, read: Reader, recall: float | None
         names = np.pad(vectors, ((0, 0), (0, spans[-1][1] - vectors.shape[1])))
 
     def fit(groups: Indices) -> BagClassifier:
-        labels = np.where(said == UNKNOWN, np.nan, said)
+        labels = np.where((said == UNKNOWN) | ((said == NO) & stood_in), np.nan, said)
         return BagClassifier(channels=spans, recall=recall).fit(bags, labels, groups, names)
 
     sites = _sites(videos, answers, said)
@@ -74,23 +74,41 @@ def fit_model(clips: Clips, answers: Answers, read: Reader, recall: float | None
         recipes={name: clips.recipes[name] for name in used},
         had_meaning=MEANING in channels,
         recall=recall,
-        notes=_notes(tags, said, ~sited & frequent & any(sites)),
-        sited=[tag for tag, tested in zip(tags, sited, strict=True) if tested],
+        notes=_notes(tags, stood_in, ~sited & frequent & any(sites)),
+        stood_in=list(compress(tags, stood_in)),
+        sited=list(compress(tags, sited)),
     )
     held_out = np.where(sited, on_new.held_out_, on_known.held_out_)
     return TagModel(lesson, tagger.narrowed(), said, held_out, on_known.held_out_)
 
 
-def _examples(clips: Clips, said: NDArray[np.int8], described: Mask) -> Indices:
-    """The labelled clips, and a sample of the rest if some tag has positives alone.
+def _channels(clips: Clips, labelled: Mask) -> list[str]:
+    enough = max(_ENOUGH_DESCRIBED * labelled.sum(), 1)
+    ready = [name for name in clips.columns if clips.described([name])[labelled].sum() >= enough]
+    # Beside meaning the region channels add little, and each refit of theirs outdates the model.
+    return [name for name in ready if name not in LATENT or MEANING not in ready]
 
-    They come in the order of their ids, which is random, and the same in every library.
+
+def _unsurveyed(said: NDArray[np.int8], surveyed: Mask) -> Mask:
+    """The tags for which unlabelled clips must stand in for a no.
+
+    A no that was given in review or to a search is a near miss. A few of those say nothing of
+    what the rest of the library looks like.
+    """
+    noes, unknowns = (said == NO).sum(axis=0), (said == UNKNOWN).sum(axis=0)
+    lacking: Mask = (noes == 0) | (~surveyed & (unknowns > 2 * noes))
+    return lacking & (said == YES).any(axis=0)
+
+
+def _examples(clips: Clips, said: NDArray[np.int8], described: Mask, stand_ins: int) -> Indices:
+    """The labelled clips and some others, in the order of their ids.
+
+    That order is random, and the same in every library.
     """
     ordered = np.argsort(clips.ids)
     ordered = ordered[described[ordered]]
     labelled = (said[ordered] != UNKNOWN).any(axis=1)
-    alone = (said[ordered] == YES).any(axis=0) & ~(said[ordered] == NO).any(axis=0)
-    chosen: Indices = ordered[labelled | (alone.any() & (np.cumsum(~labelled) <= _STAND_INS))]
+    chosen: Indices = ordered[labelled | (np.cumsum(~labelled) <= stand_ins)]
     return chosen
 
 
@@ -127,11 +145,8 @@ def _splits(
     return joined(np.arange(len(bags)), pairs, positives), joined(numbered(sites), pairs, positives)
 
 
-def _notes(tags: Sequence[str], said: NDArray[np.int8], one_site: Mask) -> dict[str, str]:
-    notes = {}
-    for tag, answers, unproven in zip(tags, said.T, one_site, strict=True):
-        if not (answers == NO).any():
-            notes[tag] = "Unlabelled clips stood in for a no, so precision is a lower bound."
-        elif unproven:
-            notes[tag] = "It goes with one group, so its figures say nothing of new sites."
-    return notes
+def _notes(tags: Sequence[str], stood_in: Mask, one_site: Mask) -> dict[str, str]:
+    return {
+        **dict.fromkeys(compress(tags, one_site), _ONE_SITE),
+        **dict.fromkeys(compress(tags, stood_in), _STOOD_IN),
+    }

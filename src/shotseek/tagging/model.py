@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from shotseek.learn.bags import Floats
 from shotseek.learn.tagger.model import Tagger
 from shotseek.tagging.accuracy import HeldOut
-from shotseek.tagging.answers import NO, UNKNOWN, YES
+from shotseek.tagging.answers import UNKNOWN, YES
 from shotseek.tagging.clips import MEANING, Clips
 
 
@@ -27,6 +27,8 @@ class Lesson:
     had_meaning: bool
     recall: float | None
     notes: dict[str, str]
+    stood_in: list[str]
+    """The tags that were learned against unlabelled clips."""
     sited: list[str]
     """The tags that were tested on new sites."""
 
@@ -51,10 +53,10 @@ class TagModel:
         return self.lesson.recipes.items() <= clips.recipes.items()
 
     def test(self, tag: str, *, known_sites: bool = False) -> HeldOut:
-        """For a tag with positives alone, unlabelled clips count as lacking it."""
+        """Unlabelled clips that stood in for a no count as one."""
         column = self.lesson.tags.index(tag)
         answers = self.answers[:, column]
-        counted = answers != UNKNOWN if (answers == NO).any() else slice(None)
+        counted = slice(None) if tag in self.lesson.stood_in else answers != UNKNOWN
         probabilities = self.known_sites if known_sites else self.held_out
         return HeldOut(probabilities[counted, column], answers[counted] == YES)
 

@@ -65,7 +65,7 @@ class LearnedTag:
     clips: int
     """How many clips have the tag, by people's answers."""
     negatives: int
-    """How many lack it. With none, unlabelled clips stood in, and precision is a lower bound."""
+    """How many lack it."""
     threshold: float | None
     """None while the tag has answers but no model."""
     precision: float | None = None
