@@ -5,14 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 
 from shotseek.describe.layout import Layout
-from shotseek.describe.regions import RECIPE, describe_regions, segmented
+from shotseek.describe.regions import RECIPE, describe_regions, segmented, share_inside
 from shotseek.learn.dictionary import Floats
-from shotseek.media.stills import pack, unpack
+from shotseek.media.stills import pack, resize, unpack
 from shotseek.spaces.regions import CHANNELS, RegionSpace, space_name
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import RGB, WHOLE, Area
+from shotseek.vision.colour import colour_histograms
 
-_CELL = 8  # Working pixels; boxes are found to this.
+_CELLS, _SIDE = 16, 64
+_CELL_OF = np.arange(_SIDE, dtype=np.int32) * _CELLS // _SIDE
+_GRID = (_CELL_OF[:, None] * _CELLS + _CELL_OF)[None]
+_FINE_BINS = (12, 6, 6)
 
 
 def region_vectors(snapshot: Snapshot, picture: RGB, area: Area | None = None) -> dict[str, Floats]:
@@ -37,27 +41,23 @@ def region_vectors(snapshot: Snapshot, picture: RGB, area: Area | None = None) -
 
 
 def locate(snapshot: Snapshot, picture: RGB, area: Area, rows: Iterable[int]) -> list[Area]:
-    """Where the terms of a box gather in each row's stored picture, which is segmented again."""
-    spaces = _spaces(snapshot)
-    working, labels = segmented(unpack(pack(picture)))
-    wanted = describe_regions(working, labels).within(labels, area)
-    counts = {
-        channel: wanted.weights @ space.dictionary.memberships(wanted.features[channel])
-        for channel, space in spaces.items()
-    }
+    """Where the colours of a box gather in each row's stored picture.
+
+    This is histogram back-projection on a grid. Segmenting each picture again would cost ten
+    times as much.
+    """
+    wanted = share_inside(_GRID, area) @ _cell_colours(picture)
     areas = []
     for row in rows:
-        working, labels = segmented(unpack(snapshot.picture(row)))
-        regions = describe_regions(working, labels)
-        evidence = np.zeros(len(regions.weights), np.float32)
-        for channel, space in spaces.items():
-            shares = space.dictionary.memberships(regions.features[channel])
-            # A term is evidence as far as the box accounts for its count in this picture.
-            evidence += shares @ np.minimum(counts[channel] / (regions.weights @ shares + 1e-6), 1)
-        _, height, width = labels.shape
-        cells = evidence[labels].reshape(-1, height // _CELL, _CELL, width // _CELL, _CELL)
-        areas.append(_best_window(cells.mean(axis=(0, 2, 4))))
+        cells = _cell_colours(unpack(snapshot.picture(row)))
+        # A colour is evidence as far as the box accounts for its amount in this picture.
+        evidence = cells @ np.minimum(wanted / (cells.sum(axis=0) + 1e-6), 1)
+        areas.append(_best_window(evidence.reshape(_CELLS, _CELLS)))
     return areas
+
+
+def _cell_colours(picture: RGB) -> Floats:
+    return colour_histograms(resize(picture, (_SIDE, _SIDE)), _GRID, _FINE_BINS)
 
 
 def _spaces(snapshot: Snapshot) -> dict[str, RegionSpace]:
