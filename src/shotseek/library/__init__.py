@@ -1,14 +1,12 @@
 """The Python entry point. Each part is thin, and imports its job when it is first used."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
-_PARTS = [
-    getattr(import_module(f"{__name__}.{name}"), name.title())
-    for name in ("indexing", "viewing", "searching", "tracing", "exporting", "tagging")
-    if find_spec(f"{__name__}.{name}")
-]
+from shotseek.library.exporting import Exporting
+from shotseek.library.indexing import Indexing
+from shotseek.library.searching import Searching
+from shotseek.library.tagging import Tagging
+from shotseek.library.tracing import Tracing
+from shotseek.library.viewing import Viewing
 
 
-class Library(*_PARTS):
+class Library(Indexing, Viewing, Searching, Tagging, Tracing, Exporting):
     """Indexed footage, to search, tag and trace. Safe to share among threads."""

@@ -1,11 +1,9 @@
 """`shotseek evaluate`: one file for each experiment."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
 app = typer.Typer(help="Repeat the papers' experiments, and ours.", no_args_is_help=True)
 for _name in ("bags", "tags", "objects", "boxes", "concepts", "captions", "cuts"):
-    if find_spec(f"{__name__}.{_name}"):
-        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
+    app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
