@@ -14,8 +14,6 @@ from shotseek.learn.estimator import BagEstimator
 
 PAPER_GRID = tuple(10.0**power for power in range(-5, 6))
 CHUNK_ROWS = 2048
-# Joachims starts the unlabelled frames' cost lower, but the first doublings swap almost nothing.
-DOUBLINGS = 6
 SWAP_ROUNDS = 5
 
 
@@ -111,7 +109,9 @@ def _transduce(kernel: Floats, positive: Mask, inductive: Machine, cost: float) 
     scores = inductive(kernel[known:, :known])
     guessed = np.zeros(len(scores), bool)
     guessed[np.argsort(-scores)[: round(positive.mean() * len(scores))]] = True
-    for unlabelled_cost in cost * 2.0 ** np.arange(-DOUBLINGS, 1):
+    # At first, all the unlabelled frames together weigh less than one labelled frame.
+    doublings = int(np.log2(len(guessed) * max(cost, 1))) + 1
+    for unlabelled_cost in cost * 2.0 ** np.arange(-doublings, 1):
         costs = np.repeat([cost, unlabelled_cost], [known, len(guessed)])
         for _ in range(SWAP_ROUNDS):
             machine = fit_machine(kernel, np.concatenate([positive, guessed]), costs)

@@ -51,7 +51,7 @@ def _instance_labels(
     bags: Bags, links: Floats, seed: Floats, hints: Floats, labels: Floats
 ) -> Floats:
     """Start from relevance, then let the other bags say again where each bag's tags lie."""
-    leave_out = leave_out_operator(bags.instances, bags)
+    leave_out = leave_out_operator(bags)
     first = targets = _peaked(smoothed(seed, links), bags)
     hints = hints * HINT * _trust(bags.max(hints), labels)
     for _ in range(STEPS):

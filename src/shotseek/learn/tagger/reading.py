@@ -82,9 +82,10 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
             np.sqrt(seen.min(squares)),
             summary("mean", seen),
             summary("extremes", seen),
+            set_norms(seen),
         )
 
-    features, distances, links, nearest, means, extremes = map(
+    features, distances, links, nearest, means, extremes, norms = map(
         np.concatenate, zip(*map(measured, bags.chunks(CHUNK_ROWS)), strict=True)
     )
     # An instance that is no landmark is not at distance 0 from its own reference bag.
@@ -97,7 +98,7 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
     wholes = [
         fit_whole("mean", means, problem),
         fit_whole("extremes", extremes, problem),
-        fit_whole("set", unit_rows(bags.mean(features)), problem, basis),
+        fit_set(bags.mean(features) / norms, basis, problem),
         fit_prototypes(nearest, reference, (landmarks.holding(s[rows]) for s in seeds), problem),
     ]
     readouts = tuple(whole.readout for whole in wholes)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import squared_distances, unit_rows
+from shotseek.learn.distances import squared_distances
 from shotseek.learn.tagger.moments import evidence, neighbour_links
 from shotseek.learn.tagger.views import View
+
+NORM_SAMPLE = 32
 
 
 def likeness(squares: Floats) -> Floats:
@@ -27,26 +29,40 @@ def summary(kind: str, bags: Bags) -> Floats:
     return np.hstack([bags.min(bags.instances), bags.max(bags.instances)])
 
 
+def set_norms(bags: Bags) -> Floats:
+    """Shape (bags, 1): the length of each bag's mean in the kernel's space."""
+    counts = np.minimum(bags.sizes, NORM_SAMPLE)
+    few = Bags.of_sizes(bags.instances[bags.spaced_rows(np.arange(len(bags)), counts)], counts)
+    norms = np.empty((len(bags), 1), np.float32)
+    for run, rows in few.by_size:
+        members = few.instances[rows]
+        products = members @ members.mT
+        lengths = products.diagonal(axis1=1, axis2=2)
+        squares = np.maximum(lengths[:, :, None] + lengths[:, None] - 2 * products, 0)
+        norms[run, 0] = np.sqrt(likeness(squares).mean(axis=(1, 2)))
+    return norms
+
+
 @dataclass(frozen=True)
 class Whole:
     """Kernel ridge regression on one summary of a whole bag.
 
-    `mixing` takes a bag's kernel means (`set`) or its distances from the landmarks
-    (`prototypes`) to that summary.
+    `set` is linear in the bag's kernel means. The others compare their summary with `anchors`.
+    For `prototypes`, `mixing` takes the bag's distances from the landmarks to that summary.
     """
 
     kind: str
-    mixing: Floats
+    coefficients: Floats
+    offsets: Floats
     centre: Floats
     factor: Floats
     anchors: Floats
-    coefficients: Floats
-    offsets: Floats
+    mixing: Floats
 
     def __call__(self, bags: Bags, squares: Floats, kernel: Floats) -> Floats:
         if self.kind == "set":
-            values = unit_rows(bags.mean(kernel) @ self.mixing)
-        elif self.kind == "prototypes":
+            return bags.mean(kernel @ self.coefficients) / set_norms(bags) + self.offsets
+        if self.kind == "prototypes":
             values = np.sqrt(bags.min(squares)) @ self.mixing
         else:
             values = summary(self.kind, bags)

@@ -46,14 +46,15 @@ def penalised(gram: Floats, penalty: float) -> Floats:
     return whitener(gram + (penalty + floor) * np.eye(len(gram))).astype(np.float32)
 
 
-def leave_out_operator(whitened: Floats, bags: Bags) -> csr_array:
+def leave_out_operator(bags: Bags) -> csr_array:
     """Takes a fit's residuals to those that each bag would have had, were it left out.
 
-    That is `(I - H)⁻¹` for each bag's own block `H` of the hat matrix `whitened @ whitened.T`.
+    That is `(I - H)⁻¹` for each bag's own block `H` of the hat matrix. The instances are
+    whitened features, whose products make that matrix.
     """
     values, lefts, rights = [], [], []
     for _, rows in bags.runs(LONGEST_RUN).by_size:
-        blocks = whitened[rows]
+        blocks = bags.instances[rows]
         inverses = np.linalg.inv(np.eye(rows.shape[1], dtype=np.float32) - blocks @ blocks.mT)
         values.append(inverses.ravel())
         lefts.append(np.broadcast_to(rows[:, :, None], inverses.shape).ravel())

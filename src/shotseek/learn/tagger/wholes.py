@@ -1,20 +1,23 @@
 """Learning to score whole bags, from one summary of each."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
 from shotseek.learn.bags import Bags, Floats, Indices, Mask
 from shotseek.learn.distances import inverse_deviations, spread, squared_distances
-from shotseek.learn.tagger.problem import LANDMARKS, Problem
+from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.readouts import Whole, likeness
 from shotseek.learn.tagger.ridge import gram_of, kernel_basis, penalised
 
+ANCHORS = 640
 PENALTIES = (0.1, 1.0)
 # Refilling unknown labels with the fit's own values converges on the fit that ignores them.
 REFILLS = 4
-NO_MIXING = np.empty(0, np.float32)
+_NONE = np.empty(0, np.float32)
 
 
 @dataclass(frozen=True)
@@ -25,19 +28,17 @@ class WholeFit:
     readout: Whole
 
 
-class _Embedding:
-    """Summaries as kernel features."""
+@dataclass(frozen=True)
+class _Design:
+    """The bags' features, the basis that they are in, and a read-out that lacks only its fit."""
 
-    def __init__(self, kind: str, values: Floats, mixing: Floats, priority: Indices) -> None:
-        self.kind, self.mixing, self.centre = kind, mixing, values.mean(axis=0)
-        even = np.ones(values.shape[1], np.float32)
-        self.factor = inverse_deviations(values) if kind == "prototypes" else even
-        self.factor /= spread(values * self.factor) ** 0.5
-        points = (values - self.centre) * self.factor
-        self.anchors = points[priority[:LANDMARKS]]
-        self.basis = kernel_basis(self.anchors)
-        self.features = likeness(squared_distances(points, self.anchors)) @ self.basis
-        self.gram = gram_of(self.features)
+    features: Floats
+    basis: Floats
+    readout: Whole
+
+    @cached_property
+    def gram(self) -> Floats:
+        return gram_of(self.features)
 
     def solve(self, labels: Floats, learning: Mask, penalty: float) -> tuple[Floats, Floats]:
         features, known = self.features[learning], ~np.isnan(labels[learning])
@@ -50,10 +51,15 @@ class _Embedding:
         return coefficients, offsets
 
 
-def fit_whole(kind: str, values: Floats, problem: Problem, mixing: Floats = NO_MIXING) -> WholeFit:
+def fit_whole(kind: str, values: Floats, problem: Problem) -> WholeFit:
     """For a summary that no label has shaped."""
-    embedding = _Embedding(kind, values, mixing, problem.priority)
-    return _fit([embedding] * (len(problem.held) + 1), problem)
+    even = np.ones(values.shape[1], np.float32)
+    return _fit(repeat(_against_anchors(kind, values, even, _NONE, problem)), problem)
+
+
+def fit_set(means: Floats, basis: Floats, problem: Problem) -> WholeFit:
+    """The normalised set kernel. `means` is each bag's mean kernel features over their norm."""
+    return _fit(repeat(_Design(means, basis, Whole("set", *[_NONE] * 6))), problem)
 
 
 def fit_prototypes(
@@ -64,7 +70,7 @@ def fit_prototypes(
     `nearest` is (bags, landmarks), and `relevances` holds the landmarks' for each round.
     """
 
-    def embedding(relevance: Bags, learning: Mask) -> _Embedding:
+    def design(relevance: Bags, learning: Mask) -> _Design:
         # Bags without a tag have no relevance, and weigh their instances evenly.
         weights = relevance.instances.sum(axis=1) + 1e-6
         weights /= relevance.sum(weights)[relevance.owners]
@@ -74,27 +80,31 @@ def fit_prototypes(
         # No unseen bag is at distance 0, so a bag stands as far from itself as its nearest other.
         values[reference[used], np.arange(len(used))] = np.inf
         values[reference[used], np.arange(len(used))] = values.min(axis=0)
-        return _Embedding("prototypes", values, mixing, problem.priority)
+        return _against_anchors("prototypes", values, inverse_deviations(values), mixing, problem)
 
     rounds = zip(relevances, problem.rounds(), strict=True)
-    return _fit((embedding(relevance, learning) for relevance, (learning, _) in rounds), problem)
+    return _fit((design(relevance, learning) for relevance, (learning, _) in rounds), problem)
 
 
-def _fit(embeddings: Iterable[_Embedding], problem: Problem) -> WholeFit:
+def _against_anchors(
+    kind: str, values: Floats, factor: Floats, mixing: Floats, problem: Problem
+) -> _Design:
+    centre, factor = values.mean(axis=0), factor / spread(values * factor) ** 0.5
+    points = (values - centre) * factor
+    anchors = points[problem.priority[:ANCHORS]]
+    basis = kernel_basis(anchors)
+    features = likeness(squared_distances(points, anchors)) @ basis
+    return _Design(features, basis, Whole(kind, _NONE, _NONE, centre, factor, anchors, mixing))
+
+
+def _fit(designs: Iterable[_Design], problem: Problem) -> WholeFit:
+    """`designs` has one for each round."""
     held_out = np.zeros((len(PENALTIES), *problem.labels.shape), np.float32)
-    for embedding, (learning, held) in zip(embeddings, problem.rounds(), strict=True):
+    for (learning, held), design in zip(problem.rounds(), designs, strict=False):
         for scores, penalty in zip(held_out, PENALTIES if held.any() else (), strict=False):
-            coefficients, offsets = embedding.solve(problem.labels, learning, penalty)
-            scores[held] = embedding.features[held] @ coefficients + offsets
+            coefficients, offsets = design.solve(problem.labels, learning, penalty)
+            scores[held] = design.features[held] @ coefficients + offsets
     best = int(np.nansum((held_out - problem.labels) ** 2, axis=(1, 2)).argmin())
-    coefficients, offsets = embedding.solve(problem.labels, learning, PENALTIES[best])
-    readout = Whole(
-        embedding.kind,
-        embedding.mixing,
-        embedding.centre,
-        embedding.factor,
-        embedding.anchors,
-        embedding.basis @ coefficients,
-        offsets,
-    )
+    coefficients, offsets = design.solve(problem.labels, learning, PENALTIES[best])
+    readout = replace(design.readout, coefficients=design.basis @ coefficients, offsets=offsets)
     return WholeFit(held_out[best], readout)
