@@ -11,11 +11,11 @@ from shotseek.learn.tagger.instances import fit_instances
 from shotseek.learn.tagger.model import CHUNK_ROWS
 from shotseek.learn.tagger.moments import evidence, neighbour_links
 from shotseek.learn.tagger.problem import Problem
-from shotseek.learn.tagger.readouts import Reader, likeness, summary
+from shotseek.learn.tagger.readouts import Reader, likeness, set_norms, summary
 from shotseek.learn.tagger.ridge import kernel_basis
 from shotseek.learn.tagger.seeding import relevance_in_round
 from shotseek.learn.tagger.views import SCALINGS, View
-from shotseek.learn.tagger.wholes import fit_prototypes, fit_whole
+from shotseek.learn.tagger.wholes import fit_prototypes, fit_set, fit_whole
 
 SAMPLE_ROWS = 4096
 SCREENED_BAGS = 600
