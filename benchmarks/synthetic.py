@@ -51,8 +51,9 @@ def build(folder: Path, source: Path, moments: int) -> None:
     with Store(source).snapshot() as real, Store(folder).writer() as writer:
         names = [name for name in real.columns if name not in ("pictures", "signatures")]
         count = min(map(real.covered, names))
-        if count < 1000 or "meaning" not in names:
-            raise SystemExit(f"{source} needs 1,000 or more moments with every channel.")
+        if not set(MIXED) <= set(names):
+            raise SystemExit(f"{source} is not a library with every channel.")
+        print(f"Mixing {moments:,} moments from {count:,} real pictures")
         columns = {name: real.column(name)[:count] for name in names}
         spaces = [name for (name,) in real.db.execute("SELECT name FROM spaces")]
         writer.replace("", [], {name: real.space(name) for name in spaces})

@@ -14,8 +14,9 @@ from shotseek.learn.projection import unit
 from shotseek.search.cues import WORDS_SCALE, Cue, Look, Thing, Words
 from shotseek.search.objects import describe_object
 from shotseek.search.recent import Recent
-from shotseek.search.view import Floats, View
+from shotseek.search.view import Floats, Rows, View
 from shotseek.search.words import words_vector
+from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Example
 from shotseek.values.pictures import RGB, Area, Box
 
@@ -26,14 +27,31 @@ _BOX_WEIGHTS = {"meaning": 1.0, "color": 0.03, "texture": 0.01}
 _log = logging.getLogger("shotseek")
 
 
+class RegionLocator:
+    """Finds a box by segmenting each hit again, which is slow enough to remember."""
+
+    def __init__(self, picture: RGB, area: Area) -> None:
+        self._picture, self._area = picture, area
+        self._found: dict[int, Area] = {}
+
+    def areas(self, snapshot: Snapshot, rows: Rows) -> list[Area]:
+        from shotseek.search.regions import locate
+
+        ids = snapshot.pictures["id"][rows].tolist()
+        if new := {id_: row for id_, row in zip(ids, rows, strict=True) if id_ not in self._found}:
+            areas = locate(snapshot, self._picture, self._area, new.values())
+            self._found.update(zip(new, areas, strict=True))
+        return [self._found[id_] for id_ in ids]
+
+
 @dataclass(frozen=True)
 class Seen:
     """A query's picture, described."""
 
     cues: tuple[Cue, ...]
     is_blank: bool
-    boxed: tuple[RGB, Area] | None = None
-    """Kept when only the region channels can say where the box is found."""
+    locator: RegionLocator | None = None
+    """For a box, when there is no model to say where it is found."""
 
 
 class Asker:
@@ -81,7 +99,7 @@ class Asker:
             cues += _looks(vectors, _BOX_WEIGHTS if area else PICTURE_WEIGHTS)
         encoder = self._encoder_if_usable(view, needed=not cues) if "meaning" in channels else None
         if encoder is None:
-            return Seen(_balanced(cues), is_blank(stored), (picture, area) if area else None)
+            return Seen(_balanced(cues), is_blank(stored), area and RegionLocator(picture, area))
         if area:
             query = describe_object(encoder, picture, area)
             cues.append(Thing("meaning", _BOX_WEIGHTS["meaning"], query.vector, query))

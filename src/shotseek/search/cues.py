@@ -17,9 +17,8 @@ from shotseek.search.view import Floats, Mask, Rows, View
 
 # Words lie far from all pictures, and their cosines spread this many times less.
 WORDS_SCALE = 3.0
-# A wrong hit is still near the query, so moving fully away from it would undo the query.
-_AWAY_FROM_NO = 0.5
-_ALIKE = {"meaning": 0.75, "color": 0.7, "texture": 0.7, "layout": 0.7}
+# Cosines that unrelated footage seldom reaches.
+_ALIKE = {"meaning": 0.8, "color": 0.7, "texture": 0.7, "layout": 0.9}
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,9 @@ class Look(Cue):
 
     def refined(self, view: View, yes: Rows, no: Rows) -> Self:
         wanted = view.vectors(self.channel, yes)
-        vector = rocchio(self.vector, wanted, _AWAY_FROM_NO * view.vectors(self.channel, no))
+        # One wrong hit is so near the query that moving fully away from it would undo the query.
+        unwanted = view.vectors(self.channel, no) * (len(no) / (len(no) + 1))
+        vector = rocchio(self.vector, wanted, unwanted)
         # With a picture and a yes, the sum has twice the length of either.
         vector /= max(len(self.examples) + bool(len(yes)), 1)
         return replace(self, vector=vector, examples=np.vstack([self.examples, wanted]))

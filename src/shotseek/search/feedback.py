@@ -9,11 +9,8 @@ from shotseek.search.asking import PICTURE_WEIGHTS
 from shotseek.search.cues import Cue, Look, Words
 from shotseek.search.view import Rows, View
 
-# What the marked pictures weigh beside words.
-_BESIDE_WORDS = 1.0
-# A cue's weight grows e-fold for each 1/_RATE deviations by which its margin beats the others'...
-_RATE = 1.0
-# ...once there are many marks. With this many it goes half as far.
+# With many marks, a cue's weight grows e-fold for each deviation by which its margin beats the
+# others'. With this many it goes half as far.
 _HALF_TRUST = 4
 _MOST_CHANGE = 8.0
 
@@ -35,7 +32,7 @@ def _empty_looks(view: View) -> list[Look]:
     looks = []
     for channel, weight in weights.items():
         nothing = np.zeros((1, view.column(channel).shape[1]), np.float32)
-        share = _BESIDE_WORDS * weight / sum(weights.values())
+        share = weight / sum(weights.values())
         looks.append(Look(channel, share, nothing[0], nothing[:0]))
     return looks
 
@@ -47,8 +44,9 @@ def _learned_weights(view: View, cues: Sequence[Cue], yes: Rows, no: Rows) -> li
     known = ~np.isnan(margins)
     if known.sum() > 1:
         leads = margins[known] - np.average(margins[known], weights=weights[known])
+        # Yeses say little until there are noes to tell them from.
         marks = min(len(yes), len(no) + 1) * 2
-        gains = np.exp(_RATE * leads * marks / (marks + _HALF_TRUST))
+        gains = np.exp(leads * marks / (marks + _HALF_TRUST))
         moved = weights[known] * gains.clip(1 / _MOST_CHANGE, _MOST_CHANGE)
         weights[known] = moved * weights[known].sum() / moved.sum()
     return [float(weight) for weight in weights]

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
+from shotseek.search.asking import RegionLocator
 from shotseek.search.ranking import Ranking
 from shotseek.search.view import Mask, Rows
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Hit
-from shotseek.values.pictures import RGB, Area, Box
+from shotseek.values.pictures import Area, Box
 from shotseek.values.videos import Video
 
 # Without the model, finding a box means segmenting the hit again.
@@ -19,17 +20,15 @@ def as_hits(
     snapshot: Snapshot,
     ranking: Ranking,
     yes: Rows,
-    boxed: tuple[RGB, Area] | None,
+    locator: RegionLocator | None,
     folder: Path | None,
 ) -> list[Hit]:
     moments = ranking.moments
     scores = ranking.scores.at(moments.places[[run.peak for run in ranking.runs]])
     rows, weak = scores.rows, ranking.scorer.are_weak(scores)
     areas = {n: tuple(area) for n, area in enumerate(scores.areas) if not np.isnan(area[0])}
-    if boxed:
-        from shotseek.search.regions import locate
-
-        areas = dict(enumerate(locate(snapshot, *boxed, rows[:_SEGMENTED_AT_MOST])))
+    if locator:
+        areas = dict(enumerate(locator.areas(snapshot, rows[:_SEGMENTED_AT_MOST])))
     hits = []
     for number, run in enumerate(ranking.runs):
         keyframe, area = int(moments.keyframes[run.peak]), areas.get(number)

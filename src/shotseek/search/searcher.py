@@ -51,7 +51,7 @@ class Searcher:
             return []
         ranking = rank(view, plan, page.stop)
         shown = replace(ranking, runs=ranking.runs[page])
-        return as_hits(snapshot, shown, plan.yes, seen.boxed, query.filters.folder)
+        return as_hits(snapshot, shown, plan.yes, seen.locator, query.filters.folder)
 
     def relevance(self, snapshot: Snapshot, query: Query, video_id: str) -> list[Relevance]:
         video = snapshot.video_with_id(video_id)
