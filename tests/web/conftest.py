@@ -12,6 +12,8 @@ from shotseek.web.server import open_server
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PATIENCE_SECONDS = 60
+NOTE_START = """window.startedAt = new Promise((resolve) =>
+    addEventListener("playing", ({ target }) => resolve(target.currentTime), true));"""
 
 
 class Site:
@@ -97,6 +99,7 @@ def console_errors():
 def page(browser, console_errors):
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
+        page.add_init_script(NOTE_START)
         page.on("console", lambda said: said.type == "error" and console_errors.append(said.text))
         page.on("pageerror", lambda error: console_errors.append(error.stack))
         yield page

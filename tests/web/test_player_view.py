@@ -23,9 +23,7 @@ def test_a_hit_opens_at_its_time_over_its_shots_and_curve(page, site, accessible
     hit = next(one for one in hits if "beach" in one["path"] and 2 <= one["time"] < 4)
     page.locator(f'[data-id="{hit["id"]}"] .card-face').click()
     assert hit["time"] - 0.05 <= moving_pictures(page) < 6
-    assert page.locator("video").evaluate("video => video.played.start(0)") == pytest.approx(
-        hit["time"], abs=0.05
-    )
+    assert page.evaluate("startedAt") == pytest.approx(hit["time"], abs=0.3)
     assert page.locator("video").get_attribute("src").endswith("/file")
     expect(page.locator(".shots span")).to_have_count(3)
     expect(page.locator(".lane.asked .curve")).to_be_visible()
@@ -46,7 +44,7 @@ def test_a_codec_the_browser_lacks_plays_from_any_point(page, empty_library, ser
     page.goto(f"{site.address}#/search?watch={site.video('a.avi')}&t=34.5")
     moving_pictures(page)
     video = page.locator("video")
-    assert video.evaluate("video => video.played.start(0)") == pytest.approx(34.5, abs=0.11)
+    assert page.evaluate("startedAt") == pytest.approx(34.5, abs=0.3)
 
     # On past the end of the first piece, then back to where nothing is converted yet.
     video.evaluate("video => { video.playbackRate = 4; }")

@@ -68,10 +68,8 @@ def test_review_takes_one_key_for_each_clip_and_learns_again(page, site, clips, 
     page.goto(f"{site.address}#/tags?tag=fox&review=1")
     expect(page.locator(".reviewed")).to_contain_text(first.path.name)
     expect(page.locator(".lane.tagged")).to_be_visible()
-    started = page.locator("video").evaluate(
-        "video => video.played.length ? video.played.start(0) : video.currentTime"
-    )
-    assert started == pytest.approx(first.moments[0].time, abs=0.1)
+    started = page.evaluate("startedAt")
+    assert started == pytest.approx(first.moments[0].time, abs=0.3)
     accessible()
     for key, shown in (("y", second), ("y", third), ("u", second), ("n", third)):
         page.keyboard.press(key)

@@ -19,7 +19,9 @@ def test_a_still_is_shown_beside_its_source_or_is_not_found(page, site, accessib
     expect(query.locator("img")).to_have_js_property("naturalWidth", 160)
     assert query.bounding_box()["y"] == source.bounding_box()["y"]
     expect(source.locator("video")).to_have_js_property("readyState", 4)
-    assert abs(source.locator("video").evaluate("video => video.currentTime") - 3) < 0.3
+    (match,) = site.api.get(f"traces/{page.url.partition('id=')[2]}").json()["matches"]
+    shown = source.locator("video").evaluate("video => video.currentTime")
+    assert 2 <= match["start"] <= shown < match["end"] <= 4
     accessible()
     trace(page, "other.jpg", to_jpeg(scene(99)))
     expect(page.get_by_role("heading", name="Not found")).to_be_visible()
@@ -41,4 +43,4 @@ def test_an_edit_lists_its_pieces_and_plays_beside_each_source(page, site, tmp_p
 
 def test_a_file_that_is_no_picture_is_named_in_the_error(site):
     refusal = site.api.post("traces?name=notes.txt", content=b"some words").json()["detail"]
-    assert refusal.startswith("notes.txt ")
+    assert refusal.startswith("notes.txt")

@@ -34,6 +34,8 @@ def serve(
 
     # Uvicorn raises a signal again once it has stopped, which would skip the clearing up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # A search waits this long for the interpreter each time that indexing holds it.
+    sys.setswitchinterval(0.001)
     with (
         suppress(KeyboardInterrupt),
         open_library(library, model) as opened,

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import av
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from av.video.reformatter import VideoReformatter
 
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.media.color import Painter
@@ -23,6 +23,7 @@ from shotseek.media.opening import open_video
 from shotseek.media.packets import stated_rate
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from shotseek.media.suffixes import PHOTO_SUFFIXES
+from shotseek.media.writing import BT709, as_yuv
 from shotseek.values.pictures import RGB
 
 PIECE_SIDE = 960
@@ -34,15 +35,7 @@ _FRAGMENTS = {
     "frag_duration": "200000",
     "flush_packets": "1",
 }
-_QUICK_H264 = {
-    "preset": "ultrafast",
-    "tune": "zerolatency",
-    "crf": "23",
-    "g": "30",
-    "colorspace": "bt709",
-    "color_primaries": "bt709",
-    "color_trc": "bt709",
-}
+_QUICK_H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "g": "30", **BT709}
 
 
 def steady_frames(
@@ -79,16 +72,7 @@ def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:
         for tick, picture in enumerate(steady_frames(path, start, end, rate, PIECE_SIDE)):
             if not tick:
                 video.height, video.width = (max(2, side & ~1) for side in picture.shape[:2])
-            frame = scaler.reformat(
-                av.VideoFrame.from_ndarray(picture),
-                video.width,
-                video.height,
-                "yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-            )
-            frame.pts = tick
-            output.mux(video.encode(frame))
+            output.mux(video.encode(as_yuv(scaler, picture, video, tick)))
             due = round((tick + 1) / rate * SAMPLE_RATE)
             output.mux(audio.encode(sound_frame(sound.take(due - position), position)))
             position = due

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ from typing import Literal
 from shotseek.errors import ShotseekError
 from shotseek.library import Library
 from shotseek.values.reports import Progress
+
+_NICENESS = 5
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,9 @@ class Indexer:
                     self.resume()
 
     def _run(self) -> None:
+        if sys.platform == "linux":
+            # Searches and playback go first. Elsewhere this would slow the whole process.
+            os.nice(_NICENESS)
         try:
             self.activity = self._index_everything()
         except (ShotseekError, OSError) as error:

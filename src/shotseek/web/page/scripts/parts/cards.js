@@ -56,14 +56,13 @@ export function keepTabStop(grid) {
 }
 
 /** A grid of cards that the arrow keys move through. */
-export function cardGrid(label) {
+export function cardGrid(label, { oneRow = false } = {}) {
   const columns = () => getComputedStyle(grid).gridTemplateColumns.split(" ").length;
   const step = (by) => focusCard(grid, focusedIndex(grid) + by);
   const moves = {
     ArrowLeft: () => step(-1),
     ArrowRight: () => step(1),
-    ArrowUp: () => step(-columns()),
-    ArrowDown: () => step(columns()),
+    ...(!oneRow && { ArrowUp: () => step(-columns()), ArrowDown: () => step(columns()) }),
     Home: () => focusCard(grid, 0),
     End: () => focusCard(grid, grid.children.length),
   };

@@ -71,7 +71,7 @@ export function createTimeline(media, seek) {
 
 /** Every keyframe in a row, with a gap at each cut. */
 export function createFilmstrip(media, seek) {
-  const element = cardGrid("Keyframes");
+  const element = cardGrid("Keyframes", { oneRow: true });
   element.classList.add("filmstrip");
   const frames = new Map(
     media.moments.map((moment, index) => {

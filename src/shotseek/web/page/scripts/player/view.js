@@ -59,10 +59,10 @@ function play(dialog, header, media, start, query, signal) {
   const shots = shotsOf(media);
   const frame = frameLength(media);
   let range = null;
-  const screen = createScreen(media, start, update);
+  const screen = createScreen(media, into(media, start), update);
   const transport = createTransport(screen, media);
   const timeline = createTimeline(media, screen.seek);
-  const filmstrip = createFilmstrip(media, screen.seek);
+  const filmstrip = createFilmstrip(media, (time) => screen.seek(into(media, time)));
   const marks = h("span.time");
   const shotIndex = () =>
     Math.max(

@@ -5,6 +5,7 @@ import { count, fileName, percent } from "../format.js";
 import { button, linkButton } from "../parts/controls.js";
 import { empty, failure, heading } from "../parts/states.js";
 import { attempt, toast, wasAborted } from "../parts/toast.js";
+import { into } from "../player/frames.js";
 import { createScreen } from "../player/screen.js";
 import { createTimeline } from "../player/timeline.js";
 import { createTransport } from "../player/transport.js";
@@ -68,7 +69,7 @@ export async function review(tag, left) {
 
   async function showClip({ video, path, score, moments: [best] }, signal) {
     const media = await api.get(`media/${video}`, {}, signal);
-    const screen = createScreen(media, best?.time ?? 0, () => {
+    const screen = createScreen(media, into(media, best?.time ?? 0), () => {
       transport.show();
       timeline.show(screen.time());
     });
@@ -87,7 +88,7 @@ export async function review(tag, left) {
     timeline.show(screen.time());
     screen.play();
     screen.video?.addEventListener("ended", () => {
-      screen.seek(best?.start ?? 0);
+      screen.seek(into(media, best?.start ?? 0));
       screen.play();
     });
     const curves = await api.post("curves", { video }, signal);
