@@ -11,11 +11,10 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from trace_queries import Cut, Footage, write_edit, write_still
-
 from shotseek import Library
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.traces import Match
+from trace_queries import Cut, Footage, write_edit, write_still
 
 PIECES = 20
 FOREIGN_PIECES = 4
@@ -81,8 +80,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--stills", type=int, default=500)
-    parser.add_argument("--edits", type=int, default=10)
+    parser.add_argument("--stills", type=int, default=400)
+    parser.add_argument("--edits", type=int, default=5)
     parser.add_argument("--offline", action="store_true", help="as if no source were connected")
     options = parser.parse_args()
     footage = Footage.split(Path(os.environ["SHOTSEEK_DATA"]), random.Random(options.seed))

@@ -12,6 +12,7 @@ from pathlib import Path
 import av
 import numpy as np
 from PIL import Image, ImageOps
+
 from trace_changes import Changes
 
 EDIT_SIZE = (640, 360)

@@ -32,9 +32,7 @@ def trace(
     if export:
         from shotseek.export import check_target
 
-        check_target(export)
-        if export.exists() and file.exists() and export.samefile(file):
-            raise typer.BadParameter("The export would replace FILE. Choose another name.")
+        check_target(export, [file])
     console = Console(stderr=True)
     with open_library(folder) as library:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

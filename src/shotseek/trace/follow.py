@@ -9,7 +9,7 @@ import numpy as np
 
 from shotseek.trace.pictures import MEDIUM, THUMBNAIL, Framing
 from shotseek.trace.reel import Reel
-from shotseek.trace.sources import Frame, Source
+from shotseek.trace.sources import Frame, Source, tints_of
 from shotseek.vision.alignment import Fit, align
 from shotseek.vision.mismatch import mismatches
 from shotseek.vision.spectrum import Windows, compose, invert
@@ -27,15 +27,17 @@ _DECISIVE = 0.85
 class Standard:
     """How well frames must agree. Mismatches run from 0 to 1."""
 
+    share: float
     typical: float
-    """For the middle frame of a piece, ranked by mismatch."""
+    """That share of a piece's frames must be better than this."""
     fine: float
     """A frame better than this belongs, however much better its neighbours are."""
     worst: float
 
 
-ONLINE = Standard(typical=0.25, fine=0.2, worst=0.55)
-OFFLINE = Standard(typical=0.3, fine=0.6, worst=0.6)
+ONLINE = Standard(share=0.5, typical=0.3, fine=0.2, worst=0.55)
+OFFLINE = Standard(share=0.2, typical=0.23, fine=0.7, worst=0.7)
+"""Only the query frames that fall on a signature can agree well with one."""
 
 
 @dataclass(frozen=True)
@@ -78,14 +80,15 @@ def follow(reel: Reel, lead: Lead) -> list[Step]:
 
 def _walk(reel: Reel, lead: Lead, direction: int, seen: list[float]) -> list[Step]:
     origin, offset, window = reel.times[lead.number], lead.offset, lead.window
-    detail = MEDIUM if lead.source.is_readable else THUMBNAIL
+    online = lead.source.is_readable
+    detail = MEDIUM if online else THUMBNAIL
     playhead = _Playhead(lead.source, origin + offset, direction)
     recent = deque(reversed(seen[:15]), maxlen=15)
     steps: list[Step] = []
     number, agreed = lead.number - (direction < 0), origin
     while reel.has(number) and abs((time := reel.times[number]) - origin) <= REACH:
         frames, expected = playhead.around(time + offset)
-        if not frames:
+        if not frames or online != lead.source.is_readable:
             break
         view = lead.framing.view(reel[number], detail)
         spectra = np.array([frame.spectrum[: detail.terms, : detail.terms] for frame in frames])
@@ -97,9 +100,10 @@ def _walk(reel: Reel, lead: Lead, direction: int, seen: list[float]) -> list[Ste
         usual = median(recent) if recent else 1.0
         limit = min(max(2.5 * usual, lead.standard.fine), lead.standard.worst)
         mismatch = _mismatch(fit, shown)
-        if mismatch > 0.7 * limit and lead.source.is_readable:
-            # The edit may pan or zoom over its source.
-            fit = align(view, spectra[shown], fit.windows[shown], detail, steps=2)
+        if mismatch > 0.7 * limit and online:
+            # The edit may pan or zoom over its source, or be strongly graded.
+            tints = tints_of([frames[shown]])
+            fit = align(view, spectra[shown], fit.windows[shown], detail, steps=2, tints=tints)
             if (moved := _mismatch(fit, 0)) < min(0.8 * mismatch, limit):
                 mismatch, window = moved, fit.windows[0]
         if mismatch < limit:
@@ -136,7 +140,7 @@ class _Playhead:
         """The frame nearest this time and its neighbours, and its place among them."""
         while not self._is_beyond(time) and (frame := next(self._coming, None)):
             self._held.append(frame)
-        distances = [max(frame.start - time, time - frame.end) for frame in self._held]
+        distances = [frame.distance(time) for frame in self._held]
         if not distances or min(distances) > 0.1:
             return [], 0
         nearest = int(np.argmin(distances))

@@ -30,6 +30,12 @@ def grey(picture: RGB) -> Luma:
     return (picture @ _LUMA_WEIGHTS + 0.5).astype(np.uint8)
 
 
+def tints(picture: RGB) -> Floats:
+    """The spectra of how red and how blue a picture is."""
+    channels = spectrum(np.moveaxis(picture, 2, 0), MEDIUM.terms)
+    return channels[::2] - channels[1]
+
+
 @dataclass(frozen=True)
 class Framing:
     """The part of a query's frames that is surely picture."""

@@ -9,7 +9,6 @@ from shotseek.trace.follow import PATIENCE, Lead, Step
 from shotseek.trace.reel import Reel
 from shotseek.values.traces import Match
 
-_STEADY_SHARE = 0.7
 _MISSED = 0.6
 """What a query frame costs a piece that does not explain it."""
 
@@ -21,7 +20,8 @@ class Piece:
 
     @property
     def mismatch(self) -> float:
-        return median(step.mismatch for step in self.steps)
+        mismatches = [step.mismatch for step in self.steps]
+        return float(np.quantile(mismatches, self.lead.standard.share))
 
     @property
     def worth(self) -> float:
@@ -35,28 +35,35 @@ class Piece:
         source = self.lead.source
         first, last = self.steps[0], self.steps[-1]
         query = reel.times[first.number], reel.end(last.number)
-        if not source.period:
-            span = 0.0, 0.0
-        elif (offset := self._steady_offset()) is not None:
-            # Where little moves, the frames at the ends say less than those between.
-            start = first.start + source.period * np.floor(
-                (query[0] + offset - first.start) / source.period + 1e-3
-            )
-            frames = max(round((query[1] - query[0]) / source.period), 1)
-            span = float(start), float(start) + frames * source.period
-        else:
-            span = first.start, last.end
+        span = self._span(*query) if source.period else (0.0, 0.0)
         return source.match(query, span, 1 - self.mismatch, self.lead.window)
+
+    def _span(self, query_start: float, query_end: float) -> tuple[float, float]:
+        first, last, period = self.steps[0], self.steps[-1], self.lead.source.period
+        offset = self._steady_offset()
+        if offset is None:
+            return first.start, last.end
+        start, end = query_start + offset, query_end + offset
+        if not self.lead.source.is_readable:
+            return round(start / period) * period, round(end / period) * period
+        # Where little moves, the frames at the ends say less than those between.
+        slip = int((start - (first.start + first.end) / 2) / period)
+        start = first.start + slip * period
+        return start, start + max(round((query_end - query_start) / period), 1) * period
 
     def _steady_offset(self) -> float | None:
         """Source time less query time, unless the piece plays at another speed."""
-        offsets, weights = np.array([(step.offset, step.certainty) for step in self.steps]).T
-        weights += 1e-6
+        numbers, offsets, weights = np.array(
+            [(step.number, step.offset, step.certainty + 1e-6) for step in self.steps]
+        ).T
         middle = np.quantile(offsets, 0.5, weights=weights, method="inverted_cdf")
-        tolerance = 1.01 * median(step.end - step.start for step in self.steps)
-        near = np.abs(offsets - middle) <= tolerance
-        if weights[near].sum() < _STEADY_SHARE * weights.sum():
-            return None
+        frame = median(step.end - step.start for step in self.steps)
+        if len(numbers) > 2:
+            line = np.polynomial.Polynomial.fit(numbers, offsets, 1, w=np.sqrt(weights))(numbers)
+            drifts = weights @ np.abs(offsets - line) < 0.7 * weights @ np.abs(offsets - middle)
+            if drifts and np.ptp(line) > 1.5 * frame:
+                return None
+        near = np.abs(offsets - middle) <= 1.01 * frame
         return float(np.average(offsets[near], weights=weights[near]))
 
 

@@ -1,7 +1,7 @@
 """A library's videos as runs of frames: decoded where they are online, else from signatures."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from shotseek.errors import Damaged, Unreadable, Unsupported
 from shotseek.media.frames import frames_between
-from shotseek.media.stills import read_still, unpack
+from shotseek.media.stills import read_still
 from shotseek.store.columns import SIGNATURES
 from shotseek.store.snapshot import Snapshot
-from shotseek.trace.pictures import FINE, SIDE, Luma, grey
+from shotseek.trace.pictures import FINE, SIDE, grey, tints
 from shotseek.trace.shortlist import Signatures
+from shotseek.values.pictures import RGB
 from shotseek.values.traces import Match
 from shotseek.vision.signature import thumbnails
 from shotseek.vision.spectrum import WHOLE, Floats, Windows, spectrum
@@ -31,6 +32,21 @@ class Frame:
     spectrum: Floats
     area: Windows
     """The part of the frame that the spectrum describes."""
+    picture: NDArray[np.uint8] | None = None
+
+    @classmethod
+    def of(cls, start: float, end: float, picture: RGB) -> "Frame":
+        return cls(start, end, spectrum(grey(picture), FINE.terms), WHOLE, picture)
+
+    def distance(self, time: float) -> float:
+        """Seconds from this time to the frame. Negative while it is on screen."""
+        return max(self.start - time, time - self.end)
+
+
+def tints_of(frames: Sequence[Frame]) -> Floats | None:
+    """Signatures have no colour."""
+    pictures = [frame.picture for frame in frames if frame.picture is not None]
+    return np.array([tints(picture) for picture in pictures]) if pictures else None
 
 
 class Source:
@@ -51,12 +67,12 @@ class Source:
     def frames(self, start: float, end: float) -> Iterator[Frame]:
         """The frames on screen in this stretch. A photo is on screen at all times."""
         if self.video.info.is_photo:
-            yield Frame(-math.inf, math.inf, self._photo, WHOLE)
+            yield Frame.of(-math.inf, math.inf, self._photo)
         elif self._path is None:
             yield from self._thumbnails(start, end)
         else:
-            for (time, luma), (following, _) in pairwise(self._decoded(max(start, 0), end)):
-                yield Frame(time, following, spectrum(luma, FINE.terms), WHOLE)
+            for (time, picture), (following, _) in pairwise(self._decoded(max(start, 0), end)):
+                yield Frame.of(time, following, picture)
 
     def match(
         self, query: tuple[float, float], span: tuple[float, float], score: float, window: Windows
@@ -73,13 +89,12 @@ class Source:
             verified=self.is_readable,
         )
 
-    def _decoded(self, start: float, end: float) -> Iterator[tuple[float, Luma]]:
+    def _decoded(self, start: float, end: float) -> Iterator[tuple[float, RGB]]:
         """The last frame comes twice, the second time to say when it ends."""
         assert self._path
         last = None
         try:
-            for time, picture in frames_between(self._path, start, end, SIDE):
-                last = time, grey(picture)
+            for last in frames_between(self._path, start, end, SIDE):
                 yield last
         except (Damaged, Unreadable, Unsupported):
             # A drive was unplugged, or the file broke since it was indexed.
@@ -88,12 +103,12 @@ class Source:
             yield last[0] + self.period, last[1]
 
     @cached_property
-    def _photo(self) -> Floats:
+    def _photo(self) -> RGB:
         if self._path:
             with suppress(Damaged, Unreadable, Unsupported):
-                return spectrum(grey(read_still(self._path, longest=SIDE)), FINE.terms)
+                return read_still(self._path, longest=SIDE)
         stored = self._snapshot.picture(self._snapshot.rows_of(self.video.key)[0])
-        return spectrum(grey(unpack(stored)), FINE.terms)
+        return read_still(stored, longest=SIDE)
 
     @cached_property
     def _rows(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

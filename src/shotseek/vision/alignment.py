@@ -78,11 +78,13 @@ def align(
     detail: Detail,
     steps: int,
     shown: Floats | float = 1.0,
+    tints: Floats | None = None,
 ) -> Fit:
     """Fit each source's window and tone curve to its copy, by reweighted Gauss-Newton steps.
 
     `copies` are views at this detail, `sources` are spectra. Either, or `windows`, may be one
-    for all. With no steps the windows stay as they are. `shown` masks the copies.
+    for all. With no steps the windows stay as they are. `shown` masks the copies. `tints` are two
+    spectra of each source's colour, some of which a grade moves into the copy's grey.
     """
     size = detail.size
     views = detail.view(sources, windows)
@@ -97,6 +99,9 @@ def align(
         weights = inside(windows, size) * shown * _trust(size) * _agreement(residuals)
         views = detail.view(sources, windows)
     tones = _tones(views, shape)
+    if tints is not None:
+        colours = detail.view(tints, windows[:, None]) / 64
+        tones = np.concatenate([tones, colours, colours**2, colours * tones[:, 1:2]], axis=1)
     _, residuals = _regress(copies, tones, weights)
     _, residuals = _regress(copies, tones, weights * _agreement(residuals))
     return Fit(windows, copies, residuals, inside(windows, size) * shown, detail)

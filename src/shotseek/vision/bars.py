@@ -69,6 +69,7 @@ def _grey_bar(dark: Floats, black_bar: int) -> int:
 
 def _written_bar(dark: Floats) -> int:
     """Among the partly dark lines at an edge, a bar ends at a clean line or a sudden step."""
-    run = int(_run(dark > 0.3))
-    ends = (dark[:run] > _CLEAN) | (dark[:run] - dark[1 : run + 1] > 0.4)
+    run = int(_run(dark > 0.1))
+    steps = (dark[:run] > 0.5) & (dark[:run] - dark[1 : run + 1] > 0.4)
+    ends = steps | (dark[:run] > _CLEAN)
     return int(np.flatnonzero(ends)[-1]) + 1 if ends.any() else 0

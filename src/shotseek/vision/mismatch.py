@@ -20,6 +20,7 @@ _NOISE = 3.0
 _LEAST_EXPLAINED = 0.5
 _TEXT_LINES = 5
 _GROSS = 0.6
+_GRAIN = 0.2
 
 
 def mismatches(fit: Fit) -> Floats:
@@ -49,11 +50,11 @@ def mismatches(fit: Fit) -> Floats:
     return np.where(enough & (count >= _FEWEST_PATCHES), worst.clip(0, 1), 1).astype(np.float32)
 
 
-def shared_with_rivals(fit: Fit, best: int, rivals: list[int]) -> float:
+def lean(fit: Fit, best: int, rivals: list[int]) -> float:
     """How far the picture leans from its best frame towards other frames of that scene.
 
     A copy has that frame's own grain and pose, and leans nowhere. Another take is as like
-    one frame's grain as the next's, and leans up to half way. The copy's own noise cancels out.
+    one frame's grain as the next's, and leans up to all the way. The copy's own noise cancels out.
     """
     if not rivals:
         return 0.0
@@ -61,9 +62,11 @@ def shared_with_rivals(fit: Fit, best: int, rivals: list[int]) -> float:
     residuals = _structure(fit.residuals[[best, *rivals]], counted, fit)
     own, differences = residuals[0], residuals[0] - residuals[1:]
     pool = _gaussian(fit.detail.size, fit.detail.size, 3 * fit.detail.blur)
-    weighted = differences / (pool @ differences**2 @ pool.T + 1)
-    leans = (weighted * own).sum(axis=(1, 2)) / ((weighted * differences).sum(axis=(1, 2)) + 30)
-    return float(leans.mean())
+    # Each rival speaks where it differs least, which is where nothing has moved.
+    weights = 1 / (pool @ differences**2 @ pool.T + _GRAIN)
+    towards = (weights * differences).sum(axis=0) / weights.sum(axis=0)
+    weighted = towards / (pool @ towards**2 @ pool.T + _GRAIN)
+    return float((weighted * own).sum() / ((weighted * towards).sum() + 30))
 
 
 def _text_lines(patches: Floats) -> NDArray[np.bool_]:
