@@ -2,6 +2,9 @@
 
 import shutil
 
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 _OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -28,8 +31,7 @@ _MOVING = """() => new Promise((resolve) => {
 
 
 def launch(playwright):
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    return playwright.chromium.launch(executable_path=next(found, None), args=_OFFLINE)
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
 
 
 def moving_pictures(page):

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from browsing import launch
+from browsing import CHROMIUM, launch
 from shotseek.web.server import open_server
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -82,6 +82,8 @@ def site(library, serve):
 
 @pytest.fixture(scope="package")
 def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_SECONDS * 500)
     with sync_playwright() as playwright, launch(playwright) as chromium:
         yield chromium
@@ -111,9 +113,10 @@ def page(browser, console_errors):
 @pytest.fixture
 def accessible(page):
     """Checks the page as it stands with axe, in light and in dark."""
+    if not AXE.exists():
+        pytest.skip("axe is not installed: run `npm ci`")
 
     def check():
-        assert AXE.exists(), "Run `npm ci` for axe."
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text("utf-8"))
         for scheme in ("dark", "light"):

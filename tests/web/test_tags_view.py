@@ -28,7 +28,7 @@ def site(clips, serve):
 
 
 def table(tag):
-    rows = [f"c{number:02}.mp4,{'' if number % 2 else tag}" for number in range(LABELLED)]
+    rows = [f"c{number:02}.mp4,{'none' if number % 2 else tag}" for number in range(LABELLED)]
     return "\n".join(["file,tags", *rows, f"lost.mp4,{tag}"]).encode()
 
 
