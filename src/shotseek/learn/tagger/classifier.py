@@ -11,9 +11,7 @@ from shotseek.learn.bags import Bags, BagsLike, Floats
 from shotseek.learn.estimator import BagEstimator
 from shotseek.learn.tagger.fitting import fit_tagger
 from shotseek.learn.tagger.model import sigmoid
-from shotseek.learn.tagger.naming import fit_names
 from shotseek.learn.tagger.problem import pose
-from shotseek.learn.tagger.reading import sample_of
 
 
 class BagClassifier(BagEstimator):
@@ -67,8 +65,7 @@ class BagClassifier(BagEstimator):
             raise UsageError("One bag is too few to learn from. Add bags with and without the tag.")
         channels = self._checked_channels()
         problem = pose(labels, groups, np.random.default_rng(self.random_state))
-        named = fit_names(names, labels.shape[1], sample_of(packed), channels)
-        self.tagger_, self.held_out_ = fit_tagger(packed, problem, channels, named, self.recall)
+        self.tagger_, self.held_out_ = fit_tagger(packed, problem, channels, names, self.recall)
         self.thresholds_ = self.tagger_.thresholds
         return self
 

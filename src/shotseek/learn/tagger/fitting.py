@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shotseek.learn.bags import Bags, Floats, Mask
 from shotseek.learn.tagger.blend import Blend, fit_blend
 from shotseek.learn.tagger.model import CHUNK_ROWS, Tagger, sigmoid
+from shotseek.learn.tagger.moments import pooled
+from shotseek.learn.tagger.naming import fit_names
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.reading import choose_views, fit_reader
-from shotseek.learn.tagger.readouts import Names
 from shotseek.learn.tagger.thresholds import thresholds_for
 from shotseek.learn.tagger.unlabelled import lacking_negatives, with_hidden_positives
 
@@ -24,19 +26,20 @@ def fit_tagger(
     bags: Bags,
     problem: Problem,
     channels: Sequence[tuple[int, int]],
-    names: tuple[Names, ...],
+    name_vectors: ArrayLike | None,
     recall: float | None,
 ) -> tuple[Tagger, Floats]:
     """The tagger, and its (bags, tags) probabilities from read-outs that had not seen the bag."""
     labels = problem.labels
     problem = replace(problem, labels=np.where(lacking_negatives(labels), labels == 1, labels))
+    names = fit_names(name_vectors, bags, problem.labels, channels)
     named = [np.concatenate([part(chunk) for chunk in bags.chunks(CHUNK_ROWS)]) for part in names]
     hints = np.zeros((len(bags.instances), labels.shape[1]), np.float32)
     hints = sum((evidence[..., 0] for evidence in named), hints)
     fits = [
         fit_reader(view, bags, hints, problem) for view in choose_views(bags, channels, problem)
     ]
-    peaks = bags.max(np.dstack([fit.moments for fit in fits] + named))
+    peaks = np.dstack([pooled(part, bags) for part in [fit.moments for fit in fits] + named])
     columns = np.dstack([peaks, *(whole for fit in fits for whole in fit.wholes)])
 
     draft = fit_blend(columns, problem.labels)

@@ -9,13 +9,13 @@ from shotseek.learn.tagger.moments import smoothed
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.ridge import gram_of, leave_out_operator, penalised
 
-PENALTY = 0.5
+# Times the kernel's γ, to which the variance of the features is about proportional.
+PENALTY = 1.5
 STEPS = 4
+# Log odds between the score of a typical instance of a tag and an average score.
 SHARPNESS = 5.0
-MISS = 1.0
-MID = 0.5
-KEEP = 0.25
-HINT = 1.0
+# The share of each label that stays with P-C2B relevance, so that a mistake cannot feed itself.
+ANCHORING = 0.25
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class InstanceFit:
 
 
 def fit_instances(
-    features: Bags, links: Floats, seeds: list[Floats], hints: Floats, problem: Problem
+    features: Bags, gamma: float, gaps: Floats, seeds: list[Floats], hints: Floats, problem: Problem
 ) -> InstanceFit:
     """`seeds` is each round's P-C2B relevance, and `hints` the names' score for each instance."""
     whole = gram_of(features.instances)
@@ -36,10 +36,10 @@ def fit_instances(
     for (learning, held), seed in zip(problem.rounds(), seeds, strict=True):
         rows, held_rows = features.rows(learning), features.rows(held)
         unseen = features.instances[held_rows]
-        whiten = penalised(whole - gram_of(unseen), PENALTY)
+        whiten = penalised(whole - gram_of(unseen), PENALTY * gamma)
         bags = Bags.of_sizes(features.instances[rows] @ whiten, features.sizes[learning])
         targets = _instance_labels(
-            bags, links[:, rows], seed[rows], hints[rows], problem.labels[learning]
+            bags, gaps[rows], seed[rows], hints[rows], problem.labels[learning]
         )
         offsets = targets.mean(axis=0)
         coefficients = whiten @ (bags.instances.T @ (targets - offsets))
@@ -48,45 +48,33 @@ def fit_instances(
 
 
 def _instance_labels(
-    bags: Bags, links: Floats, seed: Floats, hints: Floats, labels: Floats
+    bags: Bags, gaps: Floats, seed: Floats, hints: Floats, labels: Floats
 ) -> Floats:
     """Start from relevance, then let the other bags say again where each bag's tags lie."""
     leave_out = leave_out_operator(bags)
-    first = targets = _peaked(smoothed(seed, links), bags)
-    hints = hints * HINT * _trust(bags.max(hints), labels)
+    first = targets = _peaked(smoothed(seed, gaps), bags)
+    anchoring = ANCHORING * (labels == 1).astype(np.float32)[bags.owners]
     for _ in range(STEPS):
         centred = targets - targets.mean(axis=0)
         residuals = centred - bags.instances @ (bags.instances.T @ centred)
-        scores = smoothed(centred - leave_out @ residuals, links)
-        targets = KEEP * first + (1 - KEEP) * _posterior(scores + hints, bags, labels)
+        scores = smoothed(centred - leave_out @ residuals, gaps)
+        targets = anchoring * first + (1 - anchoring) * _posterior(scores + hints, bags, labels)
     return targets
-
-
-def _trust(scores: Floats, labels: Floats) -> Floats:
-    """From 0 for a name that tells a tag's bags from the others by chance at best, to 1."""
-    yes, no = labels == 1, labels == 0
-    gap = (_mean_where(scores, yes) - _mean_where(scores, no)) / (scores.std(axis=0) + 1e-9)
-    error = np.sqrt(1 / np.maximum(yes.sum(axis=0), 1) + 1 / np.maximum(no.sum(axis=0), 1))
-    trust: Floats = np.clip(gap - error, 0, 1).astype(np.float32)
-    return trust
-
-
-def _mean_where(values: Floats, chosen) -> Floats:
-    return (values * chosen).sum(axis=0) / np.maximum(chosen.sum(axis=0), 1).astype(np.float32)
 
 
 def _posterior(scores: Floats, bags: Bags, labels: Floats) -> Floats:
     """How likely each instance is to show each tag, given its score and its bag's labels."""
     yes, no = labels == 1, labels == 0
     peaks = bags.max(scores)
-    typical = np.maximum(_mean_where(peaks, yes), scores.std(axis=0) + 1e-6)
+    typical = (peaks * yes).sum(axis=0) / np.maximum(yes.sum(axis=0, dtype=np.float32), 1)
+    typical = np.maximum(typical, scores.std(axis=0) + 1e-6)
+    odds = np.exp(SHARPNESS * (np.clip(scores / typical, -2, 2) - 0.5))
+    # People leave tags out. How often shows in the clearest bags that are still labelled no.
     clear = peaks > typical
-    missed = MISS * float((clear & no).sum() / max((clear & (yes | no)).sum(), 1))
-    levels = np.clip(scores / typical, -2, 2)
-    odds = np.exp(SHARPNESS * (levels - MID))
+    missed = np.float32((clear & no).sum() / max((clear & (yes | no)).sum(), 1))
     # A bag with a tag has an instance that shows it, however poor its best one looks.
-    boosts = np.maximum(np.exp(SHARPNESS * (1 - MID)) / bags.max(odds), 1)
-    odds *= np.where(yes, boosts, np.where(no, np.float32(missed**2), 1))[bags.owners]
+    boosts = np.maximum(float(np.exp(SHARPNESS / 2)) / bags.max(odds), 1)
+    odds *= np.where(yes, boosts, np.where(no, missed**2, 1))[bags.owners] * yes.any(axis=0)
     shares = odds / (1 + odds.sum(axis=1, keepdims=True))
     return np.where(yes[bags.owners], _peaked(shares, bags), shares)
 

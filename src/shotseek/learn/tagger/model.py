@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.learn.bags import Bags, BagsLike, Floats, as_bags
-from shotseek.learn.tagger.moments import shares
+from shotseek.learn.tagger.moments import pooled, shares
 from shotseek.learn.tagger.readouts import Names, Reader
 from shotseek.learn.tagger.views import View
 
@@ -61,10 +61,13 @@ class Tagger:
 
     def _score(self, bags: Bags) -> Scores:
         read = [reader(bags) for reader in self.readers]
-        moments = np.dstack([part for part, _ in read] + [names(bags) for names in self.names])
-        columns = np.dstack([bags.max(moments), *(part for _, wholes in read for part in wholes)])
+        moments = [part for part, _ in read] + [names(bags) for names in self.names]
+        wholes = [part for _, parts in read for part in parts]
+        columns = np.dstack([pooled(part, bags) for part in moments] + wholes)
         logits = np.einsum("btr,tr->bt", columns, self.weights) + self.biases
-        return Scores(logits, shares(np.einsum("itr,tr->it", moments, self.locating), bags))
+        return Scores(
+            logits, shares(np.einsum("itr,tr->it", np.dstack(moments), self.locating), bags)
+        )
 
     @property
     def channels(self) -> list[tuple[int, int]]:

@@ -9,15 +9,14 @@ from shotseek.learn.bags import Bags, Floats
 from shotseek.learn.distances import squared_distances, unit_rows
 from shotseek.learn.tagger.instances import fit_instances
 from shotseek.learn.tagger.model import CHUNK_ROWS
-from shotseek.learn.tagger.moments import evidence, neighbour_links
+from shotseek.learn.tagger.moments import evidence, neighbour_gaps
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.readouts import Reader, likeness, set_norms, summary
 from shotseek.learn.tagger.ridge import kernel_basis
 from shotseek.learn.tagger.seeding import relevance_in_round
-from shotseek.learn.tagger.views import SCALINGS, View
+from shotseek.learn.tagger.views import SCALINGS, View, sample_of
 from shotseek.learn.tagger.wholes import fit_prototypes, fit_set, fit_whole
 
-SAMPLE_ROWS = 4096
 SCREENED_BAGS = 600
 MOST_VIEWS = 2
 # A further view must explain this share of what the best one does, and not merely repeat it.
@@ -32,10 +31,6 @@ class ReaderFit:
     reader: Reader
     moments: Floats
     wholes: list[Floats]
-
-
-def sample_of(bags: Bags) -> Floats:
-    return bags.instances[:: -(-len(bags.instances) // SAMPLE_ROWS)]
 
 
 def choose_views(bags: Bags, channels: Sequence[tuple[int, int]], problem: Problem) -> list[View]:
@@ -70,22 +65,23 @@ def choose_views(bags: Bags, channels: Sequence[tuple[int, int]], problem: Probl
 def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> ReaderFit:
     reference, rows, counts = problem.landmarks(bags)
     landmarks = Bags.of_sizes(view(bags.instances[rows]), counts)
-    basis = kernel_basis(landmarks.instances)
+    gamma = _gamma(landmarks.instances)
+    basis = kernel_basis(landmarks.instances, gamma)
 
     def measured(chunk: Bags) -> tuple[Floats, ...]:
         seen = chunk.holding(view(chunk.instances))
         squares = squared_distances(seen.instances, landmarks.instances)
         return (
-            likeness(squares) @ basis,
+            likeness(squares, gamma) @ basis,
             np.sqrt(np.minimum.reduceat(squares, landmarks.offsets[:-1], axis=1)),
-            neighbour_links(seen).T,
+            neighbour_gaps(seen),
             np.sqrt(seen.min(squares)),
             summary("mean", seen),
             summary("extremes", seen),
-            set_norms(seen),
+            set_norms(seen, gamma),
         )
 
-    features, distances, links, nearest, means, extremes, norms = map(
+    features, distances, gaps, nearest, means, extremes, norms = map(
         np.concatenate, zip(*map(measured, bags.chunks(CHUNK_ROWS)), strict=True)
     )
     # An instance that is no landmark is not at distance 0 from its own reference bag.
@@ -94,7 +90,7 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
         relevance_in_round(distances, reference, bags, problem.labels, learning)
         for learning, _ in problem.rounds()
     ]
-    moments = fit_instances(bags.holding(features), links.T, seeds, hints, problem)
+    moments = fit_instances(bags.holding(features), gamma, gaps, seeds, hints, problem)
     wholes = [
         fit_whole("mean", means, problem),
         fit_whole("extremes", extremes, problem),
@@ -103,7 +99,21 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
     ]
     readouts = tuple(whole.readout for whole in wholes)
     return ReaderFit(
-        Reader(view, landmarks.instances, basis @ moments.coefficients, moments.offsets, readouts),
-        evidence(moments.held_out, links.T),
+        Reader(
+            view,
+            landmarks.instances,
+            gamma,
+            basis @ moments.coefficients,
+            moments.offsets,
+            readouts,
+        ),
+        evidence(moments.held_out, gaps),
         [whole.held_out for whole in wholes],
     )
+
+
+def _gamma(points: Floats) -> float:
+    """A wider kernel the more directions the points vary in, as few points then support a bend."""
+    scatter = (points.T @ points).astype(np.float64)
+    directions = np.trace(scatter) ** 2 / max((scatter**2).sum(), 1e-30)
+    return float(np.clip(10 / max(directions, 1), 0.25, 1.0))

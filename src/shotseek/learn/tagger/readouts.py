@@ -6,18 +6,19 @@ import numpy as np
 
 from shotseek.learn.bags import Bags, Floats
 from shotseek.learn.distances import squared_distances
-from shotseek.learn.tagger.moments import evidence, neighbour_links
+from shotseek.learn.tagger.moments import evidence, neighbour_gaps
 from shotseek.learn.tagger.views import View
 
 NORM_SAMPLE = 32
 
 
-def likeness(squares: Floats) -> Floats:
+def likeness(squares: Floats, gamma: float = 1.0) -> Floats:
     """The rational quadratic kernel of squared distances whose mean is 1.
 
-    It is a mixture of Gaussian kernels of all widths, so it has no width to tune.
+    It is a mixture of Gaussian kernels of all widths, so it is forgiving of `gamma`.
     """
-    kernel: Floats = squares + 1
+    kernel: Floats = squares * gamma
+    kernel += 1
     kernel *= kernel
     return np.reciprocal(kernel, out=kernel)
 
@@ -29,7 +30,7 @@ def summary(kind: str, bags: Bags) -> Floats:
     return np.hstack([bags.min(bags.instances), bags.max(bags.instances)])
 
 
-def set_norms(bags: Bags) -> Floats:
+def set_norms(bags: Bags, gamma: float) -> Floats:
     """Shape (bags, 1): the length of each bag's mean in the kernel's space."""
     counts = np.minimum(bags.sizes, NORM_SAMPLE)
     few = Bags.of_sizes(bags.instances[bags.spaced_rows(np.arange(len(bags)), counts)], counts)
@@ -39,7 +40,7 @@ def set_norms(bags: Bags) -> Floats:
         products = members @ members.mT
         lengths = products.diagonal(axis1=1, axis2=2)
         squares = np.maximum(lengths[:, :, None] + lengths[:, None] - 2 * products, 0)
-        norms[run, 0] = np.sqrt(likeness(squares).mean(axis=(1, 2)))
+        norms[run, 0] = np.sqrt(likeness(squares, gamma).mean(axis=(1, 2)))
     return norms
 
 
@@ -59,9 +60,9 @@ class Whole:
     anchors: Floats
     mixing: Floats
 
-    def __call__(self, bags: Bags, squares: Floats, kernel: Floats) -> Floats:
+    def __call__(self, bags: Bags, squares: Floats, kernel: Floats, gamma: float) -> Floats:
         if self.kind == "set":
-            return bags.mean(kernel @ self.coefficients) / set_norms(bags) + self.offsets
+            return bags.mean(kernel @ self.coefficients) / set_norms(bags, gamma) + self.offsets
         if self.kind == "prototypes":
             values = np.sqrt(bags.min(squares)) @ self.mixing
         else:
@@ -76,6 +77,7 @@ class Reader:
 
     view: View
     landmarks: Floats
+    gamma: float
     coefficients: Floats
     offsets: Floats
     wholes: tuple[Whole, ...]
@@ -84,9 +86,9 @@ class Reader:
         """The evidence of each instance, and a (bags, tags) array for each of `wholes`."""
         seen = bags.holding(self.view(bags.instances))
         squares = squared_distances(seen.instances, self.landmarks)
-        kernel = likeness(squares)
-        moments = evidence(kernel @ self.coefficients + self.offsets, neighbour_links(seen))
-        return moments, [whole(seen, squares, kernel) for whole in self.wholes]
+        kernel = likeness(squares, self.gamma)
+        moments = evidence(kernel @ self.coefficients + self.offsets, neighbour_gaps(seen))
+        return moments, [whole(seen, squares, kernel, self.gamma) for whole in self.wholes]
 
 
 @dataclass(frozen=True)
@@ -98,4 +100,4 @@ class Names:
 
     def __call__(self, bags: Bags) -> Floats:
         seen = bags.holding(self.view(bags.instances))
-        return evidence(seen.instances @ self.directions, neighbour_links(seen))
+        return evidence(seen.instances @ self.directions, neighbour_gaps(seen))

@@ -13,14 +13,14 @@ RANK = 384
 LONGEST_RUN = 48
 
 
-def kernel_basis(landmarks: Floats) -> Floats:
+def kernel_basis(landmarks: Floats, gamma: float = 1.0) -> Floats:
     """Takes kernel values against the landmarks to features whose products are the kernel.
 
     This is Nyström's method. Past `RANK` landmarks it keeps only about their leading components,
     since the penalty would suppress the others.
     """
-    kernel = likeness(squared_distances(landmarks, landmarks)).astype(np.float64)
-    kernel[np.diag_indices_from(kernel)] += 1e-3
+    kernel = likeness(squared_distances(landmarks, landmarks), gamma).astype(np.float64)
+    kernel[np.diag_indices_from(kernel)] += 1e-3 * gamma
     if len(kernel) <= RANK:
         return whitener(kernel).astype(np.float32)
     span = kernel @ np.random.default_rng(0).standard_normal((len(kernel), RANK))

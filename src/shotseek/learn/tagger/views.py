@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from shotseek.learn.bags import Floats
+from shotseek.learn.bags import Bags, Floats
 from shotseek.learn.distances import inverse_deviations, spread, unit_rows
 
+SAMPLE_ROWS = 4096
 SCALINGS = ("given", "standard", "root")
 # A column that is nearly constant would otherwise turn its rare values into huge ones.
 STANDARD_LIMIT = 3.0
@@ -39,6 +40,11 @@ class View:
         scaled: Floats = _shaped(instances[:, self.start : self.stop], self.scaling) - self.centre
         scaled *= self.factor
         return np.clip(scaled, -self.limit, self.limit, out=scaled).astype(np.float32, copy=False)
+
+
+def sample_of(bags: Bags) -> Floats:
+    """Enough evenly spaced instances to fit a view to."""
+    return bags.instances[:: -(-len(bags.instances) // SAMPLE_ROWS)]
 
 
 def _shaped(values: Floats, scaling: str) -> Floats:
