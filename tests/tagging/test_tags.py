@@ -32,6 +32,14 @@ def test_unlabelled_clips_get_their_tags_at_the_right_moments(learned):
         assert [m.relevance for m in tag.moments] == sorted(m.relevance for m in tag.moments)[::-1]
 
 
+def test_many_small_runs_give_the_same_tags_as_one(learned, monkeypatch):
+    whole = learned.library.tag(all=True)
+    monkeypatch.setattr("shotseek.tagging.clips._CHUNK_ROWS", 10)
+    runs = learned.library.tag(all=True)
+    assert [(t.path, t.present) for t in runs] == [(t.path, t.present) for t in whole]
+    assert [t.score for t in runs] == pytest.approx([t.score for t in whole], abs=1e-4)
+
+
 def test_a_persons_answer_beats_the_model(learned):
     library, deer, empty = learned.library, "clip045.mp4", "clip047.mp4"
     library.answer(learned.ids[deer], "deer", False)

@@ -31,8 +31,9 @@ def tag_clips(
 ) -> Iterator[ClipTag]:
     """`paths` holds the clips' numbers, in the order wanted. Each clip's best tag comes first."""
     described = clips.described(state.model.channels if state.model else [])
-    for chunk in clips.chunks(np.fromiter(paths, np.intp)):
-        scored = _Scored(state, clips, chunk, described[chunk], tags)
+    for chunk, scored in clips.in_runs(
+        np.fromiter(paths, np.intp), lambda run: _Scored(state, clips, run, described[run], tags)
+    ):
         videos = [clips.ids[number] for number in chunk]
         said = state.answers.of(videos, tags)
         present = verdicts(state, tags, said, scored.probabilities)

@@ -1,9 +1,11 @@
 """A library's videos as bags: each keyframe is an instance, and so is each crop of what moved."""
 
+import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -16,7 +18,10 @@ MEANING = "meaning"
 CHANNELS = (MEANING, "layout", "color", "texture")
 # Their columns hold projections into a space that is refitted, and only the direction counts.
 LATENT = ("color", "texture")
-_CHUNK_ROWS = 16384
+_CHUNK_ROWS = 8192
+_MOST_THREADS = 8
+
+Value = TypeVar("Value")
 
 
 class Clips:
@@ -57,10 +62,24 @@ class Clips:
         """The picture rows of these clips, clip after clip, and how many each has."""
         return self._rows[self._bags.rows(numbers)], self._bags.sizes[numbers]
 
-    def chunks(self, numbers: Indices) -> Iterator[Indices]:
-        """Runs of clips whose vectors take little memory."""
+    def in_runs(
+        self, numbers: Indices, work: Callable[[Indices], Value]
+    ) -> Iterator[tuple[Indices, Value]]:
+        """Runs of clips whose vectors take little memory, in order, each with `work(run)`."""
         batch = np.cumsum(self._bags.sizes[numbers]) // _CHUNK_ROWS
-        yield from filter(len, np.split(numbers, np.flatnonzero(np.diff(batch)) + 1))
+        runs = list(filter(len, np.split(numbers, np.flatnonzero(np.diff(batch)) + 1)))
+        if len(runs) < 2:
+            yield from zip(runs, map(work, runs), strict=True)
+            return
+        from threadpoolctl import threadpool_limits
+
+        # Half of scoring is not matrix products, so a thread for each run beats a threaded BLAS.
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            with threadpool_limits(1):
+                yield from zip(runs, pool.map(work, runs), strict=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def spans(self, channels: Sequence[str]) -> list[tuple[int, int]]:
         """The columns that each channel takes in an instance."""

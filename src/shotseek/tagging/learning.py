@@ -131,6 +131,9 @@ def _phrases(tags: Sequence[str]) -> list[str]:
 def _sites(videos: Sequence[str], answers: Answers, said: NDArray[np.int8]) -> list[str]:
     """The groups that the labels name, or else folders where they look like sites."""
     sites = [answers.sites.get(video, "") for video in videos]
+    if len(set(sites) - {""}) == sum(map(bool, sites)) > 0:
+        # A group for each clip holds nothing together.
+        return [""] * len(videos)
     if any(sites) or not all(video in answers.paths for video in videos):
         return sites
     folders = [os.path.dirname(os.fsdecode(answers.paths[video])) for video in videos]

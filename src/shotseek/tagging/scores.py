@@ -29,9 +29,10 @@ def library_scores(folder: Path, model: TagModel, stamp: str, clips: Clips) -> F
             same = endings[now] == kept["endings"][then]
             scores[now[same]] = kept["scores"][then[same]]
     missing = np.flatnonzero(np.isnan(scores[:, 0]) & clips.described(model.channels))
-    for chunk in clips.chunks(missing):
-        bags = clips.bags(*clips.rows(chunk), model.channels)
-        scores[chunk] = model.tagger.score(bags).probabilities
+    for run, scored in clips.in_runs(
+        missing, lambda run: model.tagger.score(clips.bags(*clips.rows(run), model.channels))
+    ):
+        scores[run] = scored.probabilities
     if len(missing):
         draft = file.with_name(f"{secrets.token_hex(4)}.{FILE_NAME}")
         # The file only saves time, so a full disk or a reader on Windows may refuse it.
