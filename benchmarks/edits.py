@@ -15,8 +15,10 @@ import av
 import numpy as np
 
 WIDTH, HEIGHT, RATE = 320, 180, 30
-EDITS, SHOTS = 12, 20
+EDITS, SHOTS = 15, 20
+KINDS = (*["cut"] * 6, "brief", "closer", "blend", *["dissolve"] * 3, "fade", "wipe")
 GOPS = ("keyint=30:scenecut=0", "keyint=30:scenecut=0:bframes=0", "keyint=250")
+GRADES = ("plain", "plain", "barred", "plain", "murky")
 Y, X = np.mgrid[0 : 1 : HEIGHT * 1j, 0 : 1 : WIDTH * 1j].astype(np.float32)[..., None]
 WIPES = (X, 1 - X, Y, (X + Y) / 2, np.hypot(X - 0.5, Y - 0.5) * 2**0.5)
 
@@ -85,34 +87,51 @@ def mixed(kind: str, old: np.ndarray, new: np.ndarray, chance: random.Random) ->
     return (old * (1 - share) + new * share).astype(np.uint8)
 
 
-def edit(source: Iterator[np.ndarray], chance: random.Random) -> tuple[list, list[str]]:
-    """The frames, and a line of truth for each transition."""
-    frames, truth = list(next(source)), []
+def closer(take: np.ndarray) -> np.ndarray:
+    """The same scene from a second, tighter camera."""
+    rows, columns = (np.arange(side) * 3 // 5 + side // 6 for side in (HEIGHT, WIDTH))
+    return take[:, rows][:, :, columns]
+
+
+def edit(source: Iterator[np.ndarray], chance: random.Random, pace: int) -> tuple[list, list[str]]:
+    """The frames, and a line of truth for each transition. No shot is longer than `pace`."""
+    frames, truth, spare = list(next(source)), [], 25
     for _ in range(SHOTS):
-        kind = chance.choice([*["cut"] * 6, "brief", "dissolve", "dissolve", "fade", "wipe"])
+        kind = chance.choice(KINDS)
         take = next(source)
         if kind == "brief":
             truth.append(f"{len(frames)},{len(frames)},cut,{kind}")
             frames.extend(next(source)[: chance.randint(3, 8)])
-        if kind in ("cut", "brief"):
-            truth.append(f"{len(frames)},{len(frames)},cut,{kind} {disturb(take, chance)}")
+        if kind == "closer":
+            truth.append(f"{len(frames)},{len(frames)},cut,cut")
+            frames.extend(take[:20])
+            take = closer(take[30:])
+        take = take[:pace]
+        if kind in ("cut", "brief", "closer"):
+            trouble = disturb(take, chance) if len(take) >= 65 else "none"
+            truth.append(f"{len(frames)},{len(frames)},cut,{kind} {trouble}")
             frames.extend(take)
+            spare = len(take) // 2 - 12 if trouble != "none" else len(take) - 8
         else:
-            length = chance.randint(6, min(45, len(take) // 2 - 5, 28 + len(take) // 8))
+            longest = min(60, spare, len(take) - 20)
+            length = chance.randint(1, 5) if kind == "blend" else chance.randint(6, max(6, longest))
             truth.append(f"{len(frames) - length},{len(frames) - 1},gradual,{kind}")
             frames[-length:] = mixed(kind, np.array(frames[-length:]), take[:length], chance)
             frames.extend(take[length:])
+            spare = len(take) - length - 10
     return frames, truth
 
 
-def write(path: Path, frames: list, gop: str, *, barred: bool) -> None:
+def write(path: Path, frames: list, gop: str, grade: str) -> None:
     scaler = av.video.reformatter.VideoReformatter()
     with av.open(path, "w", "mp4") as output:
         options = {"preset": "superfast", "crf": "24", "x264-params": gop}
         stream = output.add_stream("libx264", rate=RATE, options=options)
         stream.width, stream.height, stream.thread_count = WIDTH, HEIGHT, 1
         for number, picture in enumerate(frames):
-            if barred:
+            if grade == "murky":
+                picture = (picture * 0.1 + picture[..., 1:2] * 0.25 + 10).astype(np.uint8)
+            elif grade == "barred":
                 picture[:28] = picture[-28:] = 0
                 picture[34:58, 260:310] = 255 * (np.arange(50) // 6 % 2)[:, None]
             frame = scaler.reformat(
@@ -130,8 +149,8 @@ def ensure(folder: Path, seed: int) -> Path:
         chance = random.Random(seed)
         source = takes(Path(os.environ["SHOTSEEK_DATA"]), chance)
         for number in range(EDITS):
-            frames, truth = edit(source, chance)
-            write(folder / f"{number:02}.mp4", frames, GOPS[number % 3], barred=number % 4 == 3)
+            frames, truth = edit(source, chance, 40 if number % 4 == 1 else 150)
+            write(folder / f"{number:02}.mp4", frames, GOPS[number % 3], GRADES[number % 5])
             lines = ["first_frame,last_frame,kind,note", *truth, ""]
             (folder / f"{number:02}.cuts.csv").write_text("\n".join(lines))
     return folder

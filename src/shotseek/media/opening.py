@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
+from av.codec.hwaccel import HWAccel, hwdevices_available
 from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
@@ -28,12 +29,12 @@ _AMBIGUOUS = (errno.EIO, errno.EPERM)
 
 @contextmanager
 def open_video(
-    path: str | os.PathLike[str], threads: int = 1
+    path: str | os.PathLike[str], threads: int = 1, device: str | None = None
 ) -> Iterator[tuple[InputContainer, VideoStream]]:
     """The container and its main video stream. FFmpeg's errors leave as shotseek's own."""
     file = Path(path).absolute()
     try:
-        with _open(file) as container:
+        with _open_on(device, file) if device else _open(file) as container:
             stream = _main_stream(file, container)
             stream.codec_context.thread_count = threads
             stream.codec_context.thread_type = "AUTO"
@@ -76,6 +77,23 @@ def _open(path: Path) -> InputContainer:
     except av.error.ArgumentError as error:
         raise Unsupported(
             f"{path}: not in a video format that shotseek reads. Convert it to MP4 or MOV."
+        ) from error
+
+
+def _open_on(device: str, path: Path) -> InputContainer:
+    """Codecs that the device lacks are decoded in software."""
+    try:
+        return av.open(
+            path,
+            container_options=_ONE_FILE_ONLY,
+            metadata_errors="replace",
+            hwaccel=HWAccel(device),
+        )
+    except (av.FFmpegError, ValueError) as error:
+        # The fault is not the file's, so it must be tried again.
+        raise Unreadable(
+            f"{path}: cannot be opened with the hardware decoder {device!r} ({error}). Unset "
+            f"SHOTSEEK_DECODER, or name one of: {', '.join(hwdevices_available())}."
         ) from error
 
 

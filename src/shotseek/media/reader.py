@@ -1,6 +1,7 @@
 """Frames by number, decoding as few others as the codec allows."""
 
 import heapq
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,8 +25,9 @@ _ROUGH_CODECS = ("h264", "hevc")
 def open_reader(
     path: Path, table: Table, *, rough: bool = False, tick: Tick = no_tick
 ) -> Iterator["Reader"]:
-    """A rough reader leaves out deblocking, which no thumbnail shows."""
-    with open_video(path) as (container, stream):
+    """A rough reader leaves out deblocking, which no thumbnail shows, and may use hardware."""
+    device = os.environ.get("SHOTSEEK_DECODER") if rough else None
+    with open_video(path, device=device) as (container, stream):
         decoder = stream.codec_context
         if rough and decoder.name in _ROUGH_CODECS:
             decoder.options = decoder.options | _ROUGH

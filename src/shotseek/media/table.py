@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -64,27 +65,31 @@ class Table:
         packets = self.packets
         return np.sort(packets["frame"][(packets["key"] & packets["shown"]) == 1])
 
+    @cached_property
+    def _own_rows(self) -> NDArray[np.int64]:
+        shown = np.flatnonzero(self.packets["shown"])
+        return shown[np.argsort(self.packets["frame"][shown])]
+
+    @cached_property
+    def _key_rows(self) -> NDArray[np.int64]:
+        return np.union1d([0], np.flatnonzero(self.packets["key"]))
+
     def entries(self, frames: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """For each frame, the packet where decoding must begin, and its own packet."""
-        numbers = self.packets["frame"]
-        shown = np.flatnonzero(self.packets["shown"])
-        own = shown[np.argsort(numbers[shown])][frames]
-        keys = np.union1d([0], np.flatnonzero(self.packets["key"]))
+        own, keys = self._own_rows[frames], self._key_rows
         latest = np.searchsorted(keys, own, "right") - 1
         # In an open GOP, the frames shown before the keyframe lean on the GOP before.
-        latest -= (numbers[keys[latest]] > frames) & (latest > 0)
+        latest -= (self.packets["frame"][keys[latest]] > frames) & (latest > 0)
         return keys[latest], own
 
     def part(self, first: int, stop: int) -> "Table":
         """What it takes to decode these frames, which it numbers from 0."""
-        numbers, shown = self.packets["frame"], self.packets["shown"] == 1
-        inside = (first <= numbers) & (numbers < stop)
-        begin, end = np.flatnonzero(inside & shown)[[0, -1]]
-        keys = np.flatnonzero(self.packets["key"][: begin + 1] & (numbers[: begin + 1] <= first))
-        begin = keys[-1] if len(keys) else 0
-        packets = self.packets[begin : end + 2].copy()
-        packets["shown"] &= inside[begin : end + 2]
+        begins, owns = self.entries(np.arange(first, stop))
+        begin = int(begins.min())
+        # One more, which may be the last frame's second field.
+        packets = self.packets[begin : owns.max() + 2].copy()
         packets["frame"] -= first
+        packets["shown"] &= (packets["frame"] >= 0) & (packets["frame"] < stop - first)
         return Table(packets, self.times[first : stop + 1], self.ordered, self.first_packet + begin)
 
 

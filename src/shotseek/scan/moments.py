@@ -1,10 +1,9 @@
 """Dividing each shot into moments, and choosing the frame that stands for each."""
 
 import math
-from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -13,15 +12,16 @@ from shotseek.values.transitions import Transition
 from shotseek.vision.motion import Visit, find_visits
 from shotseek.vision.timeline import Timeline
 
-_NOVELTY = 0.36
-"""A moment ends once the picture has changed this much since it began."""
-_SHORTEST_SECONDS = 2.4
-_RESTLESS_SECONDS, _RESTLESS = 5.0, 0.12
-"""It also ends after this long, if the picture has changed at least a little."""
-_BRIEF_CLIP_SECONDS, _BRIEF_CLIP_MOMENTS = 12.0, 3
+# A moment ends once it has lasted so many seconds and its picture has changed so much.
+_PACE = ((2.4, 0.36), (5.0, 0.17))
+_BRIEF_CLIP_SECONDS, _BRIEF_CLIP_CHANGE = 8.0, 0.08
+_SLIVER_SECONDS = 1.0
+_FIXED_CAMERA = 0.12
 _VISIT_EVERY_SECONDS = 4.0
-_LARGEST_VISITOR = 0.15
-_CHEAP_BONUS = 0.25
+_LARGEST_CROPPED = 0.15
+_CHEAP_BONUS = 0.4
+
+Pace = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -32,97 +32,90 @@ class Plan:
     keyframe: int
     begins_shot: bool
     moving: Area | None = None
+    """Where something small moves in the keyframe."""
 
 
 def plan_moments(
     timeline: Timeline,
-    regular: Sequence[int],
+    regular: Collection[int],
     own: range,
     transitions: Sequence[Transition],
     cheap: Collection[int],
 ) -> list[Plan]:
     """Moments that cover `own`. Keyframes favour `cheap` frames, which decode by themselves."""
-    times = timeline.times
     starts = {transition.frame for transition in transitions if transition.frame in own}
     mixed = {f for t in transitions if t.gradual for f in range(t.first - 1, t.last + 2)}
-    shortest = _SHORTEST_SECONDS
-    if times[-1] < _BRIEF_CLIP_SECONDS:
-        # A short clip is often labelled or described whole, and one picture says little about it.
-        shortest = max(0.7, min(shortest, 0.9 * times[-1] / _BRIEF_CLIP_MOMENTS))
+    pace = _pace(timeline.times[-1])
     plans = []
-    evenly_spaced = set(regular)
     for first, stop in pairwise(sorted(starts | {own.start, own.stop})):
         seen = timeline.between(first, stop)
         clean = [frame for frame in seen if frame not in mixed] or seen
-        frames = [frame for frame in clean if frame in evenly_spaced] or clean
+        frames = [frame for frame in clean if frame in regular] or clean
         if not frames:
             continue
         visits = _visits(timeline, frames)
-        borders = _borders(timeline, frames, visits, times[stop], shortest)
-        for begin, end in pairwise([0, *borders, len(frames)]):
-            visit = next((v for v in visits if begin <= v.clearest < end), None)
-            plans.append(
-                Plan(
-                    frames=range(frames[begin] if begin else first, [*frames, stop][end]),
-                    keyframe=frames[visit.clearest]
-                    if visit
-                    else _keyframe(timeline, frames[begin:end], cheap),
-                    begins_shot=not begin and (first in starts or times[first] == 0),
-                    moving=_small(visit.area) if visit else None,
-                )
-            )
+        borders = list(_borders(timeline, [*frames, stop], visits, pace))
+        edges = [first, *(frames[border] for border in borders[1:]), stop]
+        for (begin, end), (opening, closing) in zip(
+            pairwise([*borders, len(frames)]), pairwise(edges), strict=True
+        ):
+            visit = next((visit for visit in visits if begin <= visit.clearest < end), None)
+            if visit:
+                small = visit.area[2] * visit.area[3] < _LARGEST_CROPPED
+                keyframe, moving = frames[visit.clearest], visit.area if small else None
+            else:
+                keyframe, moving = _keyframe(timeline, frames[begin:end], cheap), None
+            plans.append(Plan(range(opening, closing), keyframe, opening in starts, moving))
     return plans
 
 
-def _small(area: Area) -> Area | None:
-    """A large visitor is plain enough in the keyframe."""
-    return area if area[2] * area[3] < _LARGEST_VISITOR else None
+def _pace(video_seconds: float) -> Pace:
+    """A brief clip is often labelled or described whole, so it gets up to three moments."""
+    if video_seconds < _BRIEF_CLIP_SECONDS:
+        return ((max(0.7, 0.3 * video_seconds), _BRIEF_CLIP_CHANGE),)
+    return _PACE
 
 
 def _visits(timeline: Timeline, frames: list[int]) -> list[Visit]:
     """The clearest visits, in order, and no more than the shot's length pays for."""
     steps = [timeline.change(old, new).picture for old, new in pairwise(frames)]
-    if not steps or np.median(steps) > _RESTLESS:
+    if not steps or np.median(steps) > _FIXED_CAMERA:
         return []
-    visits = find_visits(np.array([timeline.looks[frame].luma for frame in frames]))
+    visits = find_visits([timeline.looks[frame] for frame in frames])
     seconds = timeline.times[frames[-1]] - timeline.times[frames[0]]
     visits.sort(key=lambda visit: -visit.strength)
     return sorted(visits[: math.ceil(seconds / _VISIT_EVERY_SECONDS)], key=lambda v: v.first)
 
 
 def _borders(
-    timeline: Timeline, frames: list[int], visits: list[Visit], end: float, shortest: float
-) -> list[int]:
-    """The indices in `frames` at which a new moment begins."""
+    timeline: Timeline, frames: list[int], visits: list[Visit], pace: Pace
+) -> Iterator[int]:
+    """The indices at which a moment begins. The last of `frames` is where the shot ends."""
     times = [timeline.times[frame] for frame in frames]
-    # A visit is a moment of its own, unless that would leave a sliver beside it.
-    fixed = [0]
-    for visit in visits:
-        if times[visit.first] - times[fixed[-1]] >= 1 or fixed[-1] <= _last(visits, visit):
-            fixed.append(visit.first)
-        after = visit.last + 1
-        if after < len(frames) and end - times[after] >= 1:
-            fixed.append(after)
-    borders = []
-    for begin, stop in pairwise([*fixed, len(frames)]):
-        borders.append(begin)
-        latest = bisect_left(times, [*times, end][stop] - 0.6 * shortest)
-        for index in range(begin + 1, min(stop, latest)):
-            waited = times[index] - times[borders[-1]]
-            if waited >= shortest:
-                patient = (
-                    waited < _RESTLESS_SECONDS * shortest / _SHORTEST_SECONDS
-                    and shortest >= _SHORTEST_SECONDS
-                )
-                change = timeline.change(frames[borders[-1]], frames[index])
-                if change.size > (_NOVELTY if patient else _RESTLESS):
-                    borders.append(index)
-    return borders[1:]
+    for begin, stop in pairwise([*_visit_borders(times, visits), len(frames) - 1]):
+        yield begin
+        for index in range(begin + 1, stop):
+            waited, left = times[index] - times[begin], times[stop] - times[index]
+            needed = [change for seconds, change in pace if waited >= seconds]
+            if not needed or left < 0.6 * pace[0][0]:
+                continue
+            if timeline.change(frames[begin], frames[index]).size > min(needed):
+                begin = index
+                yield begin
 
 
-def _last(visits: list[Visit], visit: Visit) -> int:
-    """Where the visit before this one was clearest."""
-    return max((other.clearest for other in visits if other.first < visit.first), default=-1)
+def _visit_borders(times: list[float], visits: list[Visit]) -> list[int]:
+    """Each visit is a moment of its own, which takes in any sliver of time beside it."""
+    borders = [0]
+    for visit, following in zip_longest(visits, visits[1:]):
+        if times[visit.first] - times[borders[-1]] >= _SLIVER_SECONDS:
+            borders.append(visit.first)
+        resumes = following.first if following else len(times) - 1
+        if times[resumes] - times[visit.last + 1] >= _SLIVER_SECONDS:
+            borders.append(visit.last + 1)
+        elif following:
+            borders.append(following.first)
+    return borders
 
 
 def _keyframe(timeline: Timeline, frames: list[int], cheap: Collection[int]) -> int:

@@ -12,6 +12,7 @@ from shotseek.vision.looks import Look, look_at, tone_change
 from shotseek.vision.timeline import Timeline
 
 _LONGEST_SKIP = 2.1
+_AGREED, _BUSY = 0.4, 0.36
 _STRANGE_TONE = 25.0
 
 
@@ -65,17 +66,19 @@ class _Sampler:
                 continue
             for frame in self._decode({*skipped, *hinted, new - 1}):
                 timeline.add({frame: self._decoded[frame]})
-                if frame >= max(hinted, default=old) and not may_hide_transition(
-                    timeline.change(frame, new), beside
-                ):
+                if frame >= max(hinted, default=old) and timeline.change(frame, new).size < _AGREED:
                     break
 
     def strangers(self) -> Iterator[int]:
-        """Decoded frames unlike those on both sides of them: a shot too brief to be sampled."""
+        """Frames already decoded that may show a brief shot, or a brief dissolve."""
         decoded, looks = sorted(self._decoded), self._decoded
-        for ends in pairwise(self.timeline.frames):
+        for ends, step in zip(pairwise(self.timeline.frames), self.timeline.steps(), strict=True):
+            busy = step.size > _BUSY and step.tone > _STRANGE_TONE / 2
             for frame in inside(decoded, *ends):
-                if all(tone_change(looks[frame], looks[end]) > _STRANGE_TONE for end in ends):
+                if (
+                    busy
+                    or min(tone_change(looks[frame], looks[end]) for end in ends) > _STRANGE_TONE
+                ):
                     yield frame
 
     def doubtful_frames(self) -> set[int]:

@@ -31,7 +31,7 @@ def scan_span(
         timeline = sample(reader, table, watched=span.own)
     regular = regular_frames(table)
     cheap = set(table.keyframes.tolist())
-    plans = plan_moments(timeline, regular, span.own, find_transitions(timeline), cheap)
+    plans = plan_moments(timeline, set(regular), span.own, find_transitions(timeline), cheap)
     pictures = take_pictures(Path(path), table, plans, neighbours=neighbours, tick=tick)
     times = timeline.times
     moments = tuple(

@@ -7,6 +7,8 @@ from shotseek.compiled import fast_kernel
 from shotseek.vision.looks import Floats
 
 _PATCH = 4
+_FAINT = 2000.0
+"""A patch whose squared difference is below this tells little."""
 
 
 def as_patches(cells: Floats) -> Floats:
@@ -18,15 +20,16 @@ def as_patches(cells: Floats) -> Floats:
 
 @fast_kernel
 def fit_mixes(patches: Floats, triples: NDArray[np.int64]) -> Floats:
-    """For each (old, middle, new): the new picture's share, and two errors of that mix.
+    """For each (old, middle, new): the new picture's share, and three errors of that mix.
 
     A dissolve has one share for the whole frame, and a wipe takes each patch from one side. The
-    errors are sums of squares, as shares of that between old and new.
+    errors are sums of squares, as shares of that between old and new: the dissolve's, the wipe's,
+    and the wipe's with every patch counted alike, which one bright edge in a pan cannot satisfy.
     """
-    fits = np.empty((len(triples), 3), np.float32)
+    fits = np.empty((len(triples), 4), np.float32)
     for row in range(len(triples)):
         old, middle, new = triples[row, 0], triples[row, 1], triples[row, 2]
-        span, along, moved, wipe = 1e-3, 0.0, 0.0, 0.0
+        span, along, moved, wipe, even = 1e-3, 0.0, 0.0, 0.0, 0.0
         for patch in range(patches.shape[1]):
             whole, product, part = np.float32(0), np.float32(0), np.float32(0)
             for value in range(patches.shape[2]):
@@ -36,9 +39,12 @@ def fit_mixes(patches: Floats, triples: NDArray[np.int64]) -> Floats:
                 product += to_new * to_middle
                 part += to_middle * to_middle
             span, along, moved = span + whole, along + product, moved + part
-            wipe += min(part, part - 2 * product + whole)
+            nearer = min(part, part - 2 * product + whole)
+            wipe += nearer
+            even += min(nearer / (whole + _FAINT), 0.6)
         share = min(max(along / span, 0.0), 1.0)
         fits[row, 0] = along / span
         fits[row, 1] = (moved - 2 * share * along) / span + share * share
         fits[row, 2] = wipe / span
+        fits[row, 3] = even / patches.shape[1]
     return fits

@@ -8,6 +8,7 @@ from shotseek.vision.looks import likeness
 from shotseek.vision.timeline import Timeline
 
 _LONGEST_SECONDS, _LONGEST_STEP_SECONDS = 2.0, 0.5
+_LONGEST_STALL_SECONDS = 0.1
 _LEAST_RISE, _LEAST_CONTRAST = 3.0, 25.0
 _SLOWEST_RISE = 0.4
 """A ramp has ended when its contrast grows by less than this share of itself in a second."""
@@ -33,11 +34,14 @@ def _top_of_ramp(timeline: Timeline, trough: int, direction: int) -> int | None:
         seconds = abs(times[frame] - times[ramp[-1]])
         if seconds > _LONGEST_STEP_SECONDS:
             break
-        needed = last.contrast * (1 + _SLOWEST_RISE * seconds)
+        pace = (last.contrast - looks[trough].contrast) / (
+            abs(times[ramp[-1]] - times[trough]) or 1
+        )
+        needed = last.contrast + seconds * max(_SLOWEST_RISE * last.contrast, pace / 5)
         if look.contrast > needed and (last.is_blank or likeness(last, look) > 0.5):
             ramp.append(frame)
-        # A repeated frame does not end a ramp.
-        elif abs(frame - ramp[-1]) > 1:
+        # Repeated frames do not end a ramp.
+        elif seconds > _LONGEST_STALL_SECONDS:
             break
     low, high = looks[trough].contrast, looks[ramp[-1]].contrast
     midway = any(0.15 < (looks[f].contrast - low) / (high - low) < 0.85 for f in ramp[1:-1])

@@ -15,8 +15,10 @@ Floats: TypeAlias = NDArray[np.float32]
 ROWS, COLUMNS = 48, 80
 
 _BLUR = 3
-_BAR_LEVEL, _BURNT_OUT = 14, 225
+_BAR_LEVEL, _WIDEST_BAR = 14, 0.39
+_BURNT_OUT = 225
 _BLANK_CONTRAST, _BLANK_DETAIL = 8.0, 25.0
+_USUAL_CONTRAST = 90.0
 _NOISE = 1.5
 _QUANTILES = 8
 _CHROMA_WEIGHT = 2.0
@@ -28,6 +30,8 @@ class Look:
     """The small frame itself, of shape (96, 160)."""
     structure: NDArray[np.int8]
     """Edges and texture at even contrast, which no change of lighting alters."""
+    window: tuple[int, int, int, int]
+    """The top, bottom, left and right of `structure` that lie inside black bars."""
     cells: Floats
     """Y, U and V on a grid of 24 by 40. Bars take the mean of the picture."""
     tones: Floats
@@ -65,12 +69,16 @@ def look_at(luma: Bytes, chroma: Bytes) -> Look:
     cells[0] = brightness
     _fill_cells(halved(picture), chroma, (top + 1) // 2, (left + 1) // 2, cells, tones)
     contrast = max(tones[0, :, -2].tolist()) - min(tones[0, :, 1].tolist())
-    return Look(luma, structure, cells, tones, detail, brightness, contrast)
+    return Look(
+        luma, structure, (top, bottom, left, right), cells, tones, detail, brightness, contrast
+    )
 
 
 def tone_change(old: Look, new: Look) -> float:
     """How far the colours moved, in grey levels: about 100 between unrelated pictures."""
-    return float(np.abs(old.tones - new.tones).sum()) / old.tones[0].size
+    moved = float(np.abs(old.tones - new.tones).sum()) / old.tones[0].size
+    # Fog, dusk and log footage squeeze every difference.
+    return moved * _USUAL_CONTRAST / min(max(old.contrast, new.contrast, 40.0), _USUAL_CONTRAST)
 
 
 def likeness(old: Look, new: Look) -> float:
@@ -92,15 +100,18 @@ def halved(picture: Bytes | Floats) -> Floats:
 @fast_kernel
 def _inside_bars(grey: Floats) -> tuple[int, int]:
     """The rows between black bars, whose edges would make any two pictures look alike."""
-    rows, bar = len(grey), 0
-    while bar < 0.36 * rows:
+    rows, columns = grey.shape
+    bar = rows
+    for row in range(int(_WIDEST_BAR * rows)):
         lit = 0
-        for x in range(grey.shape[1]):
-            lit += int(grey[bar, x] > _BAR_LEVEL) + int(grey[rows - 1 - bar, x] > _BAR_LEVEL)
-        # Subtitles and logos may lie on a bar.
-        if lit > 0.4 * grey.shape[1]:
-            return (bar + 1, rows - bar - 1) if bar else (0, rows)
-        bar += 1
+        for x in range(columns):
+            lit += int(grey[row, x] > _BAR_LEVEL) + int(grey[rows - 1 - row, x] > _BAR_LEVEL)
+        # A bar ends in a straight edge, which the dark rim of a night scene does not.
+        if row > bar:
+            return (row, rows - row) if bar and lit > 0.9 * columns else (0, rows)
+        # Subtitles and logos may lie on it.
+        if lit > 0.4 * columns:
+            bar = row
     return 0, rows
 
 

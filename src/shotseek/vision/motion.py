@@ -1,18 +1,19 @@
 """Small things that move before a fixed camera."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.values.pictures import Area
-from shotseek.vision.looks import Bytes
+from shotseek.vision.looks import Bytes, Floats, Look
 
 _CELL = 4
 _FEWEST_FRAMES, _BACKGROUND_FRAMES = 7, 15
-_LEAST_CONTRAST = 14
+_LEAST_CONTRAST, _LEAST_HUE = 14, 30
 _LEAST_PIXELS = 4
-_LARGEST_SHARE = 0.12
+_LARGEST_SHARE = 0.7
 _STILL_SHARE = 0.85
 """How much of a fixed camera's picture is the same in a typical frame."""
 _RESTLESS_ARRIVALS = 3
@@ -31,14 +32,16 @@ class Visit:
     strength: float
 
 
-def find_visits(frames: Bytes) -> list[Visit]:
+def find_visits(frames: Sequence[Look]) -> list[Visit]:
     """From evenly spaced small frames of one shot. Empty unless the camera is fixed."""
     if len(frames) < _FEWEST_FRAMES:
         return []
-    changed = _changed(frames)
+    changed = _changed(np.array([look.luma for look in frames]))
     count, rows, columns = changed.shape
     cells = changed.reshape(count, rows // _CELL, _CELL, columns // _CELL, _CELL)
     pixels = cells.sum(axis=4, dtype=np.uint8).sum(axis=2, dtype=np.uint8)
+    recoloured = _recoloured(np.array([look.cells[1:] for look in frames]))
+    pixels[recoloured] = np.maximum(pixels[recoloured], _CELL**2 // 2)
     if 1 - np.median((pixels > 0).mean(axis=(1, 2))) < _STILL_SHARE:
         return []
     arrivals = (pixels[0] > 0) + ((pixels[1:] > 0) & (pixels[:-1] == 0)).sum(axis=0)
@@ -54,10 +57,23 @@ def find_visits(frames: Bytes) -> list[Visit]:
     return visits
 
 
+def _background(frames: Bytes | Floats) -> Floats:
+    spread = np.linspace(0, len(frames) - 1, min(len(frames), _BACKGROUND_FRAMES)).astype(int)
+    return np.asarray(np.sort(frames[spread], axis=0)[len(spread) // 2], np.float32)
+
+
+def _recoloured(hues: Floats) -> NDArray[np.bool_]:
+    """The cells whose colour differs from the usual by more than the white balance moved."""
+    background = _background(hues)
+    shifts = hues - background
+    shifts -= np.median(shifts[:, :, ::3, ::3], axis=(2, 3), keepdims=True)
+    edges = np.hypot(*np.gradient(background, axis=(1, 2))).sum(axis=0)
+    return np.asarray(np.abs(shifts).sum(axis=1) > _LEAST_HUE + 0.5 * edges)
+
+
 def _changed(frames: Bytes) -> NDArray[np.bool_]:
     """The pixels that differ from the usual picture by more than light, noise or tremor would."""
-    spread = np.linspace(0, len(frames) - 1, min(len(frames), _BACKGROUND_FRAMES)).astype(int)
-    background = np.sort(frames[spread], axis=0)[len(spread) // 2].astype(np.float32)
+    background = _background(frames)
     edges = np.hypot(*np.gradient(background))
     tolerance = _LEAST_CONTRAST + 0.5 * edges
     coarse = background[::4, ::4] + 8
@@ -73,7 +89,7 @@ def _main_blob(pixels: NDArray[np.uint8], restless: NDArray[np.bool_]) -> tuple[
     """The changed pixels in one connected place, if they are most of all that changed."""
     total = int(pixels.sum())
     nothing = 0.0, (0.0, 0.0, 0.0, 0.0)
-    if total < _LEAST_PIXELS or np.mean(pixels > 0) > 2 * _LARGEST_SHARE:
+    if total < _LEAST_PIXELS or np.mean(pixels > 0) > _LARGEST_SHARE:
         return nothing
     reachable, blob = _grown(pixels > 0), np.zeros(pixels.shape, np.bool_)
     blob.flat[pixels.argmax()] = True

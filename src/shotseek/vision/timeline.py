@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shotseek.vision.looks import Look, tone_change
 from shotseek.vision.matching import mismatch
 
 _PLAIN = 1.5
 _UNRELATED = 0.6
-_UNRELATED_HUES, _UNRELATED_BLANKS = 120.0, 60.0
+_UNRELATED_HUES, _UNRELATED_BLANKS = 120.0, 135.0
 
 
 class Change(NamedTuple):
@@ -28,12 +29,22 @@ class Change(NamedTuple):
 
 def change_between(old: Look, new: Look) -> Change:
     tone = tone_change(old, new)
-    hue = tone - float(np.abs(old.tones[0] - new.tones[0]).mean()) if tone > 30 else 0.0
+    hue = 2 * float(np.abs(old.tones[1:] - new.tones[1:]).mean()) if tone > 30 else 0.0
     # Cartoons and title cards may differ in nothing but colour.
     blank = max(old.detail, new.detail) < _PLAIN
     recoloured = tone / _UNRELATED_BLANKS if blank else hue / _UNRELATED_HUES
-    picture = mismatch(old.structure, new.structure)
+    picture = mismatch(*_shared_structure(old, new))
     return Change(max(picture, _UNRELATED * min(recoloured, 1) ** 2), tone)
+
+
+def _shared_structure(old: Look, new: Look) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+    """Bars come and go as a picture darkens. Only what both frames show is compared."""
+    if old.window == new.window:
+        return old.structure, new.structure
+    shown = np.zeros((2, *old.structure.shape), np.int8)
+    for mask, (top, bottom, left, right) in zip(shown, (old.window, new.window), strict=True):
+        mask[top:bottom, left:right] = 1
+    return old.structure * shown[1], new.structure * shown[0]
 
 
 class Timeline:

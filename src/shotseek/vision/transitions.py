@@ -14,7 +14,8 @@ _RETURN_SECONDS = 0.7
 _SAME_SCENE, _SAME_TONE = 0.52, 35.0
 _FLASH_SECONDS, _FLASH_RISE = 0.25, 25.0
 _BLANK_SECONDS = 1.0
-_BLACK = 12.0
+_SHORTEST_SHOT_SECONDS = 0.09
+_BLACK, _FAINT = 12.0, 20.0
 
 
 def find_transitions(timeline: Timeline) -> list[Transition]:
@@ -34,11 +35,13 @@ def find_transitions(timeline: Timeline) -> list[Transition]:
 def _are_one(timeline: Timeline, earlier: Transition, later: Transition) -> bool:
     """Parts of one transition touch, or have only a blank between them: a fade out and in."""
     touching = later.first - earlier.last <= 2
-    if not (earlier.gradual or later.gradual):
-        return touching and _is_blank(timeline, timeline.between(earlier.last, later.first))
     pause = timeline.times[later.first] - timeline.times[earlier.last]
+    if not (earlier.gradual or later.gradual):
+        # Converting the frame rate leaves a mixed frame at a cut.
+        return touching and pause < _SHORTEST_SHOT_SECONDS
     between = timeline.between(earlier.last + 1, later.first)
-    return touching or (pause < _BLANK_SECONDS and _is_blank(timeline, between))
+    faint = all(timeline.looks[frame].contrast < _FAINT for frame in between)
+    return touching or (pause < _BLANK_SECONDS and faint and bool(between))
 
 
 def _is_blank(timeline: Timeline, frames: list[int]) -> bool:
