@@ -102,7 +102,9 @@ def _piece(result: Hit | Match | Shot | Select, source: Source) -> Piece:
     piece = Piece(source, start, end, start)
     match result:
         case Hit():
-            return replace(piece, time=result.time, caption=f"{result.score:.3f}", is_keyframe=True)
+            return replace(
+                piece, time=result.time, caption=f"score {result.score:.3f}", is_keyframe=True
+            )
         case Shot():
             return replace(piece, time=(start + end) / 2)
         case Select(note=note):
@@ -114,7 +116,7 @@ def _piece(result: Hit | Match | Shot | Select, source: Source) -> Piece:
             return replace(
                 piece,
                 end=end,
-                caption=f"{result.score:.2f}{', mirrored' * result.mirrored}",
+                caption=f"score {result.score:.2f}{', mirrored' * result.mirrored}",
                 markers=(Marker("mirrored", start, end),) * result.mirrored,
                 place=result.query_start if length else None,
             )

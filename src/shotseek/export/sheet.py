@@ -2,7 +2,6 @@
 
 import base64
 import html
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +13,7 @@ from shotseek.export.timeline import Event, lay_out
 from shotseek.media.frames import frames_between
 from shotseek.media.geometry import STORED_SIDE
 from shotseek.media.stills import pack
+from shotseek.workers.pool import core_count
 
 MAX_PICTURES = 20_000
 
@@ -41,7 +41,7 @@ def write(pieces: Sequence[Piece], title: str, file: Path) -> list[str]:
             f"A contact sheet holds {MAX_PICTURES:,} pictures, not {len(pieces):,}. "
             "Export fewer clips, or a table."
         )
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(core_count())
     try:
         with file.open("w", encoding="utf-8") as page:
             page.write(f"{_HEAD}<title>{_text(title)}</title>\n<h1>{_text(title)}</h1>\n<main>\n")

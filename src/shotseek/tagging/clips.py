@@ -1,6 +1,5 @@
 """A library's videos as bags: each keyframe is an instance, and so is each crop of what moved."""
 
-import os
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from shotseek.learn.bags import Bags, Indices, Mask
 from shotseek.store.snapshot import Snapshot
 from shotseek.store.tag_models import video_ids
 from shotseek.values.pictures import Role
+from shotseek.workers.pool import core_count
 
 MEANING = "meaning"
 CHANNELS = (MEANING, "layout", "color", "texture")
@@ -74,7 +74,7 @@ class Clips:
         from threadpoolctl import threadpool_limits
 
         # Half of scoring is not matrix products, so a thread for each run beats a threaded BLAS.
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        pool = ThreadPoolExecutor(min(core_count(), _MOST_THREADS))
         try:
             with threadpool_limits(1):
                 yield from zip(runs, pool.map(work, runs), strict=True)
