@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
-WIDTH, LAYERS, HEADS, PATCH, GRID, TEXT_LENGTH = 64, 5, 2, 8, 8, 32
+WIDTH, LAYERS, HEADS, PATCH, GRID, TEXT_LENGTH = 64, 6, 2, 8, 8, 32
 
 
 def write_checkpoint(folder: Path, seed: int = 0) -> Path:

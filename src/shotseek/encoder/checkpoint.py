@@ -1,6 +1,5 @@
 """A SigLIP checkpoint as the model hub lays it out."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from shotseek.encoder.weights import CONFIG, TENSORS, VOCABULARY
+from shotseek.encoder.weights import CONFIG, TENSORS
 
 Floats = NDArray[np.float32]
 Tower = Literal["vision", "text"]
@@ -54,10 +53,3 @@ class Checkpoint:
             heads=config.get("num_attention_heads", 12),
             epsilon=config.get("layer_norm_eps", 1e-6),
         )
-
-    def digest(self) -> str:
-        whole = hashlib.sha256()
-        for name in (TENSORS, VOCABULARY):
-            with (self.folder / name).open("rb") as file:
-                whole.update(hashlib.file_digest(file, "sha256").digest())
-        return whole.hexdigest()[:16]

@@ -1,18 +1,16 @@
 """The files of a converted model."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, Self
 
 FORMAT = 2
 """Raised whenever a conversion would give other vectors or other files."""
 
-FACTS = "facts.json"
 EMBEDDINGS = "embeddings.npy"
 PHRASES = "phrases.npy"
-
-Part = Literal["text", "vision"]
+_MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,7 @@ class Facts:
     grid: int
     """Patches along the side of a picture."""
     text_length: int
+    for_gpu: bool
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,19 @@ class Converted:
     facts: Facts
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
-        return cls(folder, Facts(**json.loads((folder / FACTS).read_text(encoding="utf-8"))))
+    def read(cls, folder: Path) -> Self | None:
+        """None unless every file is there in full. Cache cleaners delete files one by one."""
+        try:
+            manifest = json.loads((folder / _MANIFEST).read_bytes())
+            sizes = {name: (folder / name).stat().st_size for name in manifest["sizes"]}
+        except (OSError, ValueError):
+            return None
+        return cls(folder, Facts(**manifest["facts"])) if sizes == manifest["sizes"] else None
 
-    def graph(self, part: Part) -> Path:
-        return self.folder / f"{part}.onnx"
+    def write_manifest(self) -> None:
+        sizes = {path.name: path.stat().st_size for path in self.folder.iterdir()}
+        manifest = {"facts": asdict(self.facts), "sizes": sizes}
+        (self.folder / _MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+
+    def graph(self, name: Literal["text", "vision", "vision-gpu"]) -> Path:
+        return self.folder / f"{name}.onnx"

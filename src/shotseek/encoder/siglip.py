@@ -70,12 +70,11 @@ class Encoder:
     def texts(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text. Words past about the fiftieth are not read."""
         embeddings = np.load(self.model.folder / EMBEDDINGS, mmap_mode="r")
+        run = runtime.on_cpu(self.model.graph("text"), every_core=True)
         vectors = np.empty((len(texts), self.dimensions), np.float32)
         for row, text in enumerate(texts):
-            tokens = embeddings[self._token_ids(text)].astype(np.float32)[None]
-            (vectors[row],) = runtime.run(
-                self.model.graph("text"), {"tokens": tokens}, every_core=True
-            )
+            tokens = embeddings[self._token_ids(text)].astype(np.float32)
+            (vectors[row],) = run({"tokens": tokens[None]})
         return unit(vectors)
 
     def phrases(self) -> Vectors:
@@ -84,14 +83,20 @@ class Encoder:
         return vectors
 
     def picture(self, square: RGB, *, every_core: bool) -> Encoded:
-        """A lone query wants `every_core`. Threads that work side by side do not."""
+        """A lone query wants `every_core`. Threads that index side by side share any GPU."""
+        graph = self.model.graph("vision")
+        if self.model.facts.for_gpu and not every_core:
+            trial = self._patches(_test_card(self.side))
+            run = runtime.on_gpu(self.model.graph("vision-gpu"), graph, trial)
+        else:
+            run = runtime.on_cpu(graph, every_core=every_core)
+        vector, parts, owners = run(self._patches(square))
+        return Encoded(unit(vector), parts, owners)
+
+    def _patches(self, square: RGB) -> runtime.Inputs:
         grid, patch = self.model.facts.grid, self.model.facts.patch
         patches = square.reshape(grid, patch, grid, -1).swapaxes(1, 2).reshape(1, grid**2, -1)
-        inputs = {"patches": patches / np.float32(127.5) - 1}
-        vector, parts, owners = runtime.run(
-            self.model.graph("vision"), inputs, every_core=every_core
-        )
-        return Encoded(unit(vector), parts, owners)
+        return {"patches": patches / np.float32(127.5) - 1}
 
     def _token_ids(self, text: str) -> list[int]:
         vocabulary = _vocabulary(self.model.folder / VOCABULARY)
@@ -110,6 +115,13 @@ def canonical(text: str) -> str:
 def unit(vectors: Vectors) -> Vectors:
     lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / np.maximum(lengths, np.float32(1e-12))
+
+
+@cache
+def _test_card(side: int) -> RGB:
+    y, x = np.mgrid[:side, :side] * 255 // side
+    disc = 255 * (np.hypot(x - 100, y - 140) < 60)
+    return np.stack([x, y, disc], axis=-1).astype(np.uint8)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Where the published weights come from: a folder, the hub's cache, or the hub."""
 
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -23,6 +24,17 @@ def checked(folder: Path) -> Path:
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise ModelMissing(f"The model folder {folder} has no {' or '.join(missing)}. {REMEDY}")
     return folder
+
+
+def digest(folder: Path) -> str:
+    whole = hashlib.sha256()
+    for name in (TENSORS, VOCABULARY):
+        try:
+            with (folder / name).open("rb") as file:
+                whole.update(hashlib.file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise ModelMissing(f"The model could not be read ({error}). {REMEDY}") from error
+    return whole.hexdigest()[:16]
 
 
 def from_hub(progress: Progress, *, download: bool) -> Path:
