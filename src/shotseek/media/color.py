@@ -19,7 +19,7 @@ _TALLEST_SD = 576
 
 def orientation_of(frame: VideoFrame) -> Orientation:
     # `frame.side_data` would tie the frame into a cycle, and hold its pixels until a collection.
-    matrix = SideDataContainer(frame).get(Type.DISPLAYMATRIX)
+    matrix = SideDataContainer(frame).get(Type.DISPLAYMATRIX)  # type: ignore[call-arg]
     return Orientation.of_matrix(bytes(matrix)) if matrix else Orientation()
 
 

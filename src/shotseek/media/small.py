@@ -1,7 +1,7 @@
 """Decoded frames shrunk to the thumbnails that a scan works on."""
 
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from av.video.frame import VideoFrame
@@ -59,7 +59,7 @@ def shrink_picture(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def _pixels(plane: VideoPlane, bits: int) -> NDArray[Any]:
-    pixels = np.frombuffer(plane, np.uint8 if bits == 8 else np.uint16)
+    pixels = np.frombuffer(cast(bytes, plane), np.uint8 if bits == 8 else np.uint16)
     return pixels.reshape(plane.height, -1)
 
 

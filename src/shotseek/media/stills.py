@@ -115,7 +115,9 @@ def _to_srgb(image: Image.Image) -> Image.Image:
         # Pillow clips deep greys where it should scale them.
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     elif image.mode == "F":
-        image = Image.fromarray((np.nan_to_num(image).clip(0, 1) * 255).astype(np.uint8))
+        image = Image.fromarray(
+            (np.nan_to_num(np.asarray(image)).clip(0, 1) * 255).astype(np.uint8)
+        )
     if image.has_transparency_data:
         backdrop = Image.new("RGBA", image.size, _BACKDROP)
         image = Image.alpha_composite(backdrop, image.convert("RGBA")).convert("RGB")

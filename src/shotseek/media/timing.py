@@ -38,7 +38,7 @@ def presentation_times(
         return starts, stated if 0.002 < stated < _LONGEST_FRAME else float(period)
     usual = float(np.median(np.diff(np.sort(starts[shown]))))
     if usual <= 0:
-        return np.arange(len(packets)) * float(period), float(period)
+        return np.arange(len(packets), dtype=np.float64) * float(period), float(period)
     stated = float(packets["duration"][shown[starts[shown].argmax()]]) * float(unit)
     return starts, stated if usual / 8 < stated < _LONGEST_FRAME else usual
 
@@ -68,6 +68,6 @@ def _filled(times: Times, period: float) -> Times:
     rows = np.arange(len(times))
     known = ~np.isnan(times)
     if not known.any():
-        return rows * period
+        return np.asarray(rows * period, np.float64)
     last_known = np.maximum.accumulate(np.where(known, rows, known.argmax()))
     return np.asarray(times[last_known] + (rows - last_known) * period)

@@ -24,7 +24,7 @@ def inside(frames: list[int], old: int, new: int) -> list[int]:
 def _anchors(table: Table) -> NDArray[Any]:
     """The packets of frames that are decoded before all those shown after them: I and P."""
     packets = table.packets[table.packets["shown"] == 1]
-    return packets[packets["frame"] == np.maximum.accumulate(packets["frame"])]
+    return np.asarray(packets[packets["frame"] == np.maximum.accumulate(packets["frame"])])
 
 
 def regular_frames(table: Table) -> list[int]:

@@ -38,10 +38,10 @@ def fit_mixes(patches: Floats, triples: NDArray[np.int64]) -> Floats:
                 whole += to_new * to_new
                 product += to_new * to_middle
                 part += to_middle * to_middle
-            span, along, moved = span + whole, along + product, moved + part
-            nearer = min(part, part - 2 * product + whole)
+            span, along, moved = span + float(whole), along + float(product), moved + float(part)
+            nearer = min(float(part), float(part - 2 * product + whole))
             wipe += nearer
-            even += min(nearer / (whole + _FAINT), 0.6)
+            even += min(nearer / (float(whole) + _FAINT), 0.6)
         share = min(max(along / span, 0.0), 1.0)
         fits[row, 0] = along / span
         fits[row, 1] = (moved - 2 * share * along) / span + share * share

@@ -23,7 +23,7 @@ def may_hide_cut(frames: Sequence[int], steps: Sequence[Change], gap: int) -> bo
     step, single = steps[gap], frames[gap + 1] - frames[gap] == 1
     if step.picture < _LEAST_CHANGE:
         return False
-    beside = []
+    beside: list[float] = []
     for side in (
         range(gap - 1, max(gap - _NEAREST, -1), -1),
         range(gap + 1, len(steps))[:_NEAREST],

@@ -23,7 +23,8 @@ def find_fades(timeline: Timeline, cuts: Sequence[int]) -> Iterator[Transition]:
             troughs.add((old, 1) if old_blank else (new, -1))
     for trough, direction in sorted(troughs):
         if (top := _top_of_ramp(timeline, trough, direction)) is not None:
-            yield Transition(*sorted((trough, top - direction)), gradual=True)
+            first, last = sorted((trough, top - direction))
+            yield Transition(first, last, gradual=True)
 
 
 def _top_of_ramp(timeline: Timeline, trough: int, direction: int) -> int | None:

@@ -76,7 +76,7 @@ def look_at(luma: Bytes, chroma: Bytes) -> Look:
 
 def tone_change(old: Look, new: Look) -> float:
     """How far the colours moved, in grey levels: about 100 between unrelated pictures."""
-    moved = float(np.abs(old.tones - new.tones).sum()) / old.tones[0].size
+    moved = float(np.abs(old.tones - new.tones).sum()) / (4 * _QUANTILES)
     # Fog, dusk and log footage squeeze every difference.
     return moved * _USUAL_CONTRAST / min(max(old.contrast, new.contrast, 40.0), _USUAL_CONTRAST)
 
@@ -156,7 +156,7 @@ def _find_structure(
         for x in range(columns):
             even = 32 * (picture[y, x] - smooth[y, x]) / (contrast[y, x] + floor)
             structure[top + y, left + x] = min(max(even, -100.0), 100.0)
-    return detail, light / picture.size
+    return detail, float(light / picture.size)
 
 
 @fast_kernel
