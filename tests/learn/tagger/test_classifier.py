@@ -132,3 +132,19 @@ def test_a_model_is_plain_arrays_and_needs_only_numpy(train, tmp_path):
 def test_bad_settings_are_explained(train, settings, extras, message):
     with pytest.raises(UsageError, match=message):
         BagClassifier(**settings).fit(train.bags, train.labels, **extras)
+
+
+def test_tags_learned_from_short_clips_are_found_in_long_videos():
+    rng, centres = np.random.default_rng(0), 3 * np.eye(8, 24)
+    shown = np.arange(160) % 8
+    clips = [centres[tag] + rng.standard_normal((3, 24)) for tag in shown]
+    model = BagClassifier().fit(clips[:80], np.eye(8)[shown[:80]])
+    videos = np.concatenate(clips[80:]).reshape(20, 12, 24)
+    labels = np.eye(8)[shown[80:]].reshape(20, 4, 8).max(axis=1)
+    assert f1_score(labels, model.predict(videos), average="macro") > 0.9
+
+
+def test_bags_unlike_any_that_were_learned_from_are_not_sure_positives(model, unseen):
+    strange = unseen.packed.take(np.arange(50))
+    away = np.linalg.svd(unseen.centres)[2][-1]
+    assert model.predict_proba(strange.holding(strange.instances + 100 * away)).max() < 0.9

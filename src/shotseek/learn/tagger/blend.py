@@ -1,37 +1,16 @@
 """Blending held-out scores into calibrated probabilities."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.optimize import minimize
 
-from shotseek.learn.bags import Floats, Mask
-from shotseek.learn.tagger.model import sigmoid
+from shotseek.learn.bags import Floats
+from shotseek.learn.tagger.model import Blend, sigmoid
 
 # Precisions of Gaussian priors, for scores of unit deviation. The more tags there are, the better
 # their shared weights are known: these are drawn less towards equal, and a tag's more towards them.
 SHARED_PULL = 16.0
 OWN_PULL = 5.0
 BIAS_PULL = 0.5
-
-
-@dataclass(frozen=True)
-class Blend:
-    """`weights` is (tags, read-outs), and never negative."""
-
-    weights: Floats
-    biases: Floats
-
-    def logits(self, columns: Floats) -> Floats:
-        logits: Floats = np.einsum("btr,tr->bt", columns, self.weights) + self.biases
-        return logits
-
-    def followed_by(self, calibration: "Blend", tags: Mask) -> "Blend":
-        """For those tags, this blend's logit is the one read-out of `calibration`."""
-        slopes = np.where(tags, calibration.weights[:, 0], 1)
-        return Blend(
-            self.weights * slopes[:, None], self.biases * slopes + calibration.biases * tags
-        )
 
 
 def fit_blend(columns: Floats, labels: Floats) -> Blend:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shotseek.learn.bags import Bags, Floats, Mask
-from shotseek.learn.tagger.blend import Blend, fit_blend
-from shotseek.learn.tagger.model import CHUNK_ROWS, Tagger, sigmoid
+from shotseek.learn.bags import Bags, Floats
+from shotseek.learn.tagger.blend import fit_blend
+from shotseek.learn.tagger.model import CHUNK_ROWS, Blend, Tagger, Verdict, sigmoid
 from shotseek.learn.tagger.moments import pooled
 from shotseek.learn.tagger.naming import fit_names
 from shotseek.learn.tagger.problem import Problem
@@ -18,8 +18,7 @@ from shotseek.learn.tagger.unlabelled import lacking_negatives, with_hidden_posi
 
 # A read-out of whole bags that moves no tag's log odds by this much is not worth its time.
 LEAST_EFFECT = 0.1
-# Instances are ranked even where the blend has no use for their scores.
-LEAST_LOCATING = 2.0
+USUAL_SHARE = 0.9
 
 
 def fit_tagger(
@@ -42,30 +41,28 @@ def fit_tagger(
     peaks = np.dstack([pooled(part, bags) for part in [fit.moments for fit in fits] + named])
     columns = np.dstack([peaks, *(whole for fit in fits for whole in fit.wholes)])
 
-    draft = fit_blend(columns, problem.labels)
-    kept = _worth_keeping(draft, columns)
+    effects = fit_blend(columns, problem.labels).weights * columns.std(axis=0)
+    kept = effects.max(axis=0) >= LEAST_EFFECT
     kept[: peaks.shape[2]] = True
-    # Calibrated apart from the blend, whose weights must not learn from its own guesses.
-    blend = fit_blend(columns[..., kept], problem.labels)
-    logits = blend.logits(columns[..., kept])
-    if lacking_negatives(labels).any():
-        again = fit_blend(logits[..., None], with_hidden_positives(labels, logits))
-        blend = blend.followed_by(again, lacking_negatives(labels))
-    held_out = sigmoid(blend.logits(columns[..., kept]))
-
-    keeps = iter(kept[peaks.shape[2] :])
+    columns, keeps = columns[..., kept], iter(kept[peaks.shape[2] :])
     readers = tuple(
         replace(fit.reader, wholes=tuple(whole for whole in fit.reader.wholes if next(keeps)))
         for fit in fits
     )
-    locating = blend.weights[:, : peaks.shape[2]].astype(np.float32)
-    locating[:, 1] += LEAST_LOCATING
+    full, moments = (_calibrated(part, labels, problem.labels) for part in (columns, peaks))
+    verdict = Verdict(full, moments, float(np.quantile(bags.sizes, USUAL_SHARE)))
+    held_out = sigmoid(verdict(columns, bags.sizes))
     thresholds = thresholds_for(held_out, labels, recall)
-    features = bags.instances.shape[1]
-    tagger = Tagger(features, readers, names, blend.weights, blend.biases, locating, thresholds)
-    return tagger, held_out
+    return Tagger(bags.instances.shape[1], readers, names, verdict, thresholds), held_out
 
 
-def _worth_keeping(blend: Blend, columns: Floats) -> Mask:
-    worthy: Mask = (blend.weights * columns.std(axis=0)).max(axis=0) >= LEAST_EFFECT
-    return worthy
+def _calibrated(columns: Floats, labels: Floats, assumed: Floats) -> Blend:
+    """`assumed` takes every unknown for a no where a tag has no negatives."""
+    blend, lacking = fit_blend(columns, assumed), lacking_negatives(labels)
+    if not lacking.any():
+        return blend
+    # A second step, so that the weights do not learn from their own guesses.
+    logits = blend(columns)
+    again = fit_blend(logits[..., None], with_hidden_positives(labels, logits))
+    slopes = np.where(lacking, again.weights[:, 0], 1)
+    return Blend(blend.weights * slopes[:, None], blend.biases * slopes + again.biases * lacking)

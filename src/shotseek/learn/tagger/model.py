@@ -7,13 +7,15 @@ from typing import Any, Self, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.learn.bags import Bags, BagsLike, Floats, as_bags
+from shotseek.learn.bags import Bags, BagsLike, Floats, Indices, as_bags
 from shotseek.learn.tagger.moments import pooled, shares
 from shotseek.learn.tagger.readouts import Names, Reader
 from shotseek.learn.tagger.views import View
 
 # Few enough that a chunk's distances to the landmarks stay in cache.
 CHUNK_ROWS = 2048
+# Instances are still ranked, by the first read-out, where the blend has no use for their scores.
+LEAST_LOCATING = 1.0
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,45 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Tagger:
-    """Read-outs and their blend. A tag is present where its probability reaches its threshold.
+class Blend:
+    """`weights` is (tags, read-outs), and never negative."""
 
-    `weights` is (tags, read-outs): first those that score instances, then those for whole bags.
-    `locating` weighs the former alone, to say where in a bag a tag lies.
+    weights: Floats
+    biases: Floats
+
+    def __call__(self, columns: Floats) -> Floats:
+        """Log odds from (bags, tags, read-outs), of which the first few may be all it needs."""
+        used = columns[..., : self.weights.shape[1]]
+        logits: Floats = np.einsum("btr,tr->bt", used, self.weights) + self.biases
+        return logits
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Blends of all read-outs, and of the first ones, which score instances.
+
+    A summary of a whole bag dilutes its tags once the bag outgrows those that were learned from.
+    So past `usual_size` the second blend takes over, wholly at twice that size.
     """
+
+    full: Blend
+    moments: Blend
+    usual_size: float
+
+    def __call__(self, columns: Floats, sizes: Indices) -> Floats:
+        outgrown = np.clip(sizes / self.usual_size - 1, 0, 1)[:, None]
+        logits: Floats = (1 - outgrown) * self.full(columns) + outgrown * self.moments(columns)
+        return logits
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """Read-outs and their blend. A tag is present where its probability reaches its threshold."""
 
     features: int
     readers: tuple[Reader, ...]
     names: tuple[Names, ...]
-    weights: Floats
-    biases: Floats
-    locating: Floats
+    verdict: Verdict
     thresholds: Floats
 
     def score(self, bags: BagsLike) -> Scores:
@@ -64,10 +92,9 @@ class Tagger:
         moments = [part for part, _ in read] + [names(bags) for names in self.names]
         wholes = [part for _, parts in read for part in parts]
         columns = np.dstack([pooled(part, bags) for part in moments] + wholes)
-        logits = np.einsum("btr,tr->bt", columns, self.weights) + self.biases
-        return Scores(
-            logits, shares(np.einsum("itr,tr->it", np.dstack(moments), self.locating), bags)
-        )
+        each = np.dstack(moments)
+        places = self.verdict.moments(each) + LEAST_LOCATING * each[..., 0]
+        return Scores(self.verdict(columns, bags.sizes), shares(places, bags).astype(np.float32))
 
     @property
     def channels(self) -> list[tuple[int, int]]:
