@@ -23,7 +23,9 @@ _MOVING = """() => new Promise((resolve) => {
             else video.requestVideoFrameCallback(shown);
         };
         video.requestVideoFrameCallback(shown);
-        video.addEventListener("ended", () => resolve(Math.min(video.currentTime, ...seen)));
+        const ended = () => resolve(Math.min(video.currentTime, ...seen));
+        if (video.ended) ended();
+        video.addEventListener("ended", ended);
     };
     watch();
     setTimeout(() => resolve(null), 30000);

@@ -86,7 +86,7 @@ def test_an_offline_video_shows_keyframes_and_where_it_was(
 def test_every_real_format_plays(page, empty_library, serve, data):
     site = serve(empty_library, data / "formats")
     videos = [one for one in site.api.get("files").json()["files"] if one["moments"]]
-    assert len(videos) == 27
+    assert sum(len(video["paths"]) for video in videos) == 27
     page.goto(site.address)
     for video in videos:
         page.evaluate(f"location.hash = '#/library?watch={video['id']}'")

@@ -74,7 +74,7 @@ class Converted(Response):
             await anyio.open_process(command, stdin=subprocess.DEVNULL, env=environment) as process,
         ):
             # Leaving this block by cancellation kills the process.
-            chunks = []
+            chunks: list[bytes] = []
             while chunk := await _next_chunk(process):
                 if not chunks:
                     start = {"status": 200, "headers": self.raw_headers}

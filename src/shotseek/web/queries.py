@@ -81,8 +81,8 @@ class Search(Subject):
         if query.box and query.like:
             area = area_of(query.box, _size(library, query.like))
             fields["area"] = ",".join(f"{min(max(part, 0), 0.9999):.4f}" for part in area)
-        judged = {"yes": [*query.yes], "no": [*query.no]}
-        return cls(words=query.words, per_video=query.per_video, **fields | judged)
+        rest = {name: getattr(query, name) for name in ("words", "per_video", "yes", "no")}
+        return cls.model_validate(fields | rest)
 
 
 def area_of(box: Box, size: tuple[int, int]) -> Area:

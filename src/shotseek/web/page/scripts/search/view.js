@@ -68,7 +68,7 @@ export function searchView() {
   function drawn(hits, complete) {
     const listing = browsing() && judgements.lists().yes.length === 0;
     const found = count(hits.length, listing ? "video" : "shot");
-    const hint = listing ? "Newest first" : "Best first. Answer yes or no to a few to sharpen it";
+    const hint = listing ? "Newest first" : "Best first. A yes or no sharpens it";
     fill(tally, hits.length > 0 && `${complete ? `${found} · ` : ""}${hint}`);
     fill(message, hits.length ? hits[0].weak && notice("alert", WEAK) : nothingFound(query));
     actions.hidden = hits.length === 0;
