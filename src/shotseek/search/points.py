@@ -1,0 +1,42 @@
+"""Re-ranks the first hits of a box query by the salient points that they share with the box."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from shotseek.media.stills import pack, unpack
+from shotseek.search.ranking import Ranking
+from shotseek.store.snapshot import Snapshot
+from shotseek.values.pictures import RGB, Area
+from shotseek.vision.keypoints import agreeing_matches, salient_points
+
+CHECKED = 50
+"""Hits. Rank at least this many first, so that the order does not depend on the limit."""
+_TRUST = 0.25
+
+
+class PointCheck:
+    """Remembers each stored picture's answer, for the next yes or no."""
+
+    def __init__(self, picture: RGB, area: Area) -> None:
+        points = salient_points(unpack(pack(picture)))
+        corner, size = np.reshape(area, (2, 2))
+        inside = (points.places >= corner) & (points.places <= corner + size)
+        self._wanted = points.select(inside.all(axis=1))
+        self._matches: dict[int, int] = {}
+
+    def reranked(self, snapshot: Snapshot, ranking: Ranking) -> Ranking:
+        """Scores only rise, towards 1. A single match is as likely chance, and earns nothing."""
+        runs = list(ranking.runs)
+        for place, run in enumerate(runs[:CHECKED]):
+            row = int(ranking.scores.rows[ranking.moments.places[run.peak]])
+            share = 1 - max(self._matches_in(snapshot, row), 1) ** -_TRUST
+            runs[place] = replace(run, score=run.score + share * max(1 - run.score, 0))
+        return replace(ranking, runs=sorted(runs, key=lambda run: -run.score))
+
+    def _matches_in(self, snapshot: Snapshot, row: int) -> int:
+        key = int(snapshot.pictures["id"][row])
+        if key not in self._matches:
+            seen = salient_points(unpack(snapshot.picture(row)))
+            self._matches[key] = agreeing_matches(self._wanted, seen)
+        return self._matches[key]
