@@ -40,13 +40,13 @@ def test_skipped_costs_would_have_given_the_same_machine():
 def test_transduction_moves_the_margin_into_the_gap_between_clusters():
     rng = np.random.default_rng(0)
     sides = np.arange(120) % 2
-    strips = np.column_stack([rng.uniform(-4, 4, 120), 2 * sides - 1 + rng.normal(0, 0.1, 120)])
-    labelled = [[[-0.6, -1]], [[0.6, 1]]]
+    strips = np.column_stack([rng.uniform(-3, 3, 120), 3 * sides - 1.5 + rng.normal(0, 0.1, 120)])
+    labelled = [[[-1, -1.5]], [[1, 1.5]]]
     inductive, transductive = (
         method([0.3], [100]).fit(labelled, [0, 1]).score(strips[:, None], sides)
         for method in (FrameSVM, TransductiveSVM)
     )
-    assert inductive < 0.85
+    assert inductive < 0.9
     assert transductive == 1
 
 

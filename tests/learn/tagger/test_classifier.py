@@ -80,8 +80,9 @@ def test_an_unknown_is_not_taken_for_a_no(train, unseen):
 
 def test_five_positives_alone_are_enough():
     train, unseen = (plant(200, background=0.8, seed=seed) for seed in (0, 1))
-    labels = np.where(train.labels * np.cumsum(train.labels, axis=0) > 5, 0, train.labels)
-    model = BagClassifier().fit(train.bags, np.where(labels == 1, 1, np.nan))
+    clear = (train.labels == 1) & (train.labels.sum(axis=1, keepdims=True) == 1)
+    chosen = clear & (np.cumsum(clear, axis=0) <= 5)
+    model = BagClassifier().fit(train.bags, np.where(chosen, 1, np.nan))
     assert f1_score(unseen.labels, model.predict(unseen.bags), average="macro") > 0.75
 
 

@@ -14,7 +14,7 @@ from shotseek.learn.tagger.views import View, sample_of
 
 # About the deviation of a learned score, so that the two can be added.
 DEVIATION = 0.25
-# Of the ROC area. A meaningless name scores 0.5, give or take 0.15.
+# Of the ROC area, less its standard error. A meaningless name scores 0.5, give or take 0.15.
 LEAST_AREA = 0.7
 
 
@@ -49,5 +49,7 @@ def _meaningful(scores: Floats, labels: Floats) -> Mask:
     yes, no = (labels == 1).sum(axis=0), (labels == 0).sum(axis=0)
     wins = (ranks * (labels == 1)).sum(axis=0) - yes * (yes + 1) / 2
     areas = (wins + 0.5) / (yes * no + 1)
-    meaningful: Mask = (areas + areas.mean()) / 2 > LEAST_AREA
+    errors = np.sqrt((yes + no + 1) / (12 * yes * no + 12))
+    shared = areas.mean() - errors.mean() / np.sqrt(len(areas))
+    meaningful: Mask = (areas - errors + shared) / 2 > LEAST_AREA
     return meaningful
