@@ -60,15 +60,12 @@ def beside_faiss(folder: Path, captions, pictures) -> None:
         peer.add(snapshot.columns["meaning"].mapped())
         for kind, queries in kinds.items():
             plans = [searcher.plan(view, query, None)[0] for query in queries]
-            found, times = [], []
-            for plan in plans:
-                vector = next(cue.vector for cue in plan.cues if cue.channel == "meaning")
-                _, theirs = timed(peer.search, vector[None], FIRST)
-                rows, ours = timed(our_best, view, plan)
-                found.append(rows)
-                times.append((theirs, ours))
+            vectors = [cue.vector for p in plans for cue in p.cues if cue.channel == "meaning"]
+            theirs = np.median([timed(peer.search, vector[None], FIRST)[1] for vector in vectors])
+            time.sleep(0.5)  # Faiss's threads spin for a while after their work.
+            found, times = zip(*(timed(our_best, view, plan) for plan in plans), strict=True)
+            ours = np.median(times)
             whole = np.median([timed(rank, view, plan, FIRST)[1] for plan in plans])
-            theirs, ours = np.median(times[1:], axis=0)
             recall = np.mean(
                 [np.isin(*pair) for pair in zip(found, exact(view, plans), strict=True)]
             )

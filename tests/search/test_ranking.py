@@ -127,10 +127,15 @@ def test_a_picture_that_is_near_all_words_ranks_lower(empty_library, plant_for_w
     assert names(empty_library.search("a dog")) == ["dog", "hub"]
 
 
-def test_words_prefer_a_moment_whose_surroundings_match_too(empty_library, plant_for_words):
-    plant_for_words("glimpse", [0, 0, 0.151, 0, 0])
-    plant_for_words("scene", [0.1, 0.1, 0.15, 0.1, 0.1])
-    assert empty_library.search("a dog")[0].id == hit_id("scene", 2)
+@pytest.mark.parametrize(
+    ("words", "best"), [("a dog", "glimpse"), ("a dog fetches a stick", "scene")]
+)
+def test_only_a_sentence_prefers_a_moment_whose_surroundings_match_too(
+    empty_library, plant_for_words, words, best
+):
+    plant_for_words("glimpse", [0, 0, 0.16, 0, 0], words)
+    plant_for_words("scene", [0.1, 0.1, 0.15, 0.1, 0.1], words)
+    assert empty_library.search(words)[0].id == hit_id(best, 2)
 
 
 def test_words_and_a_picture_together_find_what_fits_both(empty_library, plant_for_words):

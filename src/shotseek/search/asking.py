@@ -23,12 +23,13 @@ from shotseek.values.pictures import RGB, Area, Box
 PICTURE_WEIGHTS = {"meaning": 1.0, "color": 0.06, "texture": 0.04, "layout": 0.02}
 # The terms of a box are counted against those of whole pictures, background and all.
 _BOX_WEIGHTS = {"meaning": 1.0, "color": 0.03, "texture": 0.01}
+_SENTENCE_WORDS = 5
 
 _log = logging.getLogger("shotseek")
 
 
 class RegionLocator:
-    """Finds a box by segmenting each hit again, which is slow enough to remember."""
+    """Finds a box in the stored pictures of hits, and remembers it for the next yes or no."""
 
     def __init__(self, picture: RGB, area: Area) -> None:
         self._picture, self._area = picture, area
@@ -64,7 +65,8 @@ class Asker:
 
     def words(self, view: View, text: str) -> Words:
         def encode() -> Words:
-            return Words("meaning", 1.0, WORDS_SCALE * words_vector(self._own_encoder(view), text))
+            vector = WORDS_SCALE * words_vector(self._own_encoder(view), text)
+            return Words("meaning", 1.0, vector, len(text.split()) >= _SENTENCE_WORDS)
 
         return self._words.get((text, view.snapshot.recipe("meaning")), encode)
 

@@ -17,6 +17,8 @@ from shotseek.search.view import Floats, Mask, Rows, View
 
 # Words lie far from all pictures, and their cosines spread this many times less.
 WORDS_SCALE = 3.0
+# Words for something absent seldom beat the hubness of their nearest picture by this much.
+_ABOVE_HUBNESS = 0.04
 # Cosines that unrelated footage seldom reaches.
 _ALIKE = {"meaning": 0.8, "color": 0.7, "texture": 0.7, "layout": 0.9}
 
@@ -61,12 +63,15 @@ class Cue(ABC):
 class Words(Cue):
     """Feedback does not move words. It adds `Look` cues beside them."""
 
+    is_sentence: bool
+
     def match(self, view: View, rows: Rows) -> Match:
         products = view.products(self.channel, rows, self.vector)
         return Match(products - WORDS_SCALE * words.hubness(view.snapshot, rows))
 
     def is_convinced(self, view: View, rows: Rows, scores: Floats) -> Mask:
-        return view.products(self.channel, rows, self.vector) >= WORDS_SCALE * words.WEAK_BELOW
+        is_near = view.products(self.channel, rows, self.vector) >= WORDS_SCALE * words.WEAK_BELOW
+        return is_near & (scores >= WORDS_SCALE * _ABOVE_HUBNESS)
 
 
 @dataclass(frozen=True)

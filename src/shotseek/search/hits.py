@@ -12,8 +12,8 @@ from shotseek.values.hits import Hit
 from shotseek.values.pictures import Area, Box
 from shotseek.values.videos import Video
 
-# Without the model, finding a box means segmenting the hit again.
-_SEGMENTED_AT_MOST = 60
+# Without the model, finding a box means decoding the hit's picture.
+_LOCATED_AT_MOST = 100
 
 
 def as_hits(
@@ -28,7 +28,7 @@ def as_hits(
     rows, weak = scores.rows, ranking.scorer.are_weak(scores)
     areas = {n: tuple(area) for n, area in enumerate(scores.areas) if not np.isnan(area[0])}
     if locator:
-        areas = dict(enumerate(locator.areas(snapshot, rows[:_SEGMENTED_AT_MOST])))
+        areas = dict(enumerate(locator.areas(snapshot, rows[:_LOCATED_AT_MOST])))
     hits = []
     for number, run in enumerate(ranking.runs):
         keyframe, area = int(moments.keyframes[run.peak]), areas.get(number)

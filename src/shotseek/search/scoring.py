@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from shotseek.search.runs import Timeline
 from shotseek.search.view import Floats, Mask, Rows, View
 from shotseek.store.columns import Array
 
-# Words often describe an action or a scene that no single frame shows whole.
+# A word or two name a thing, but a sentence describes a scene that no one frame shows whole.
 CONTEXT_SECONDS = 15.0
-_CONTEXT_SHARE = 0.4
+_CONTEXT_SHARE = 0.5
 _GAP_SECONDS = 1e-3
 
 
@@ -41,12 +42,18 @@ class Scorer:
         self.view, self._cues = view, cues
         weights = np.array([cue.weight for cue in cues], np.float32)
         self._shares = weights / weights.sum()
-        samples = (cue.match(view, view.sample(cue.column)).scores for cue in cues)
-        self._usual = np.array([np.sort(scores)[len(scores) // 2] for scores in samples])
-        self.typical = float(self._shares @ self._usual)
-        is_words = [isinstance(cue, Words) for cue in cues]
-        self.context = _CONTEXT_SHARE * float(self._shares[is_words].sum())
+        is_sentence = [isinstance(cue, Words) and cue.is_sentence for cue in cues]
+        self.context = _CONTEXT_SHARE * float(self._shares[is_sentence].sum())
         """The share of a moment's score that comes from the moments round it."""
+
+    @cached_property
+    def _usual(self) -> Floats:
+        samples = (cue.match(self.view, self.view.sample(cue.column)) for cue in self._cues)
+        return np.array([np.sort(match.scores)[len(match.scores) // 2] for match in samples])
+
+    @property
+    def typical(self) -> float:
+        return float(self._shares @ self._usual)
 
     def score(self, rows: Rows) -> Scores:
         total = np.zeros(len(rows), np.float32)
@@ -57,7 +64,8 @@ class Scorer:
             known = len(match.scores)
             by_cue[:known, place] = match.scores
             total[:known] += self._shares[place] * match.scores
-            total[known:] += self._shares[place] * self._usual[place]
+            if known < len(rows):
+                total[known:] += self._shares[place] * self._usual[place]
             if match.areas is not None:
                 areas[:known] = match.areas
         return Scores(rows, total, by_cue, areas)

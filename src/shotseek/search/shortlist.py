@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SHORTLIST = 256
 """Rows enough to hold the exact first twenty."""
 # The first block of a code is rough, so this many rows, or this many for each one kept, go on.
-_SECOND_LOOK = 12_000
+_SECOND_LOOK = 8_000
 _SECOND_LOOK_EACH = 8
 _SAMPLE_EVERY = 61
 # Lighter channels reorder the best rows, but seldom decide which those are.
@@ -99,4 +99,5 @@ def _about_best(scores: Floats, allowed: Mask, count: int) -> Rows:
     place = count // _SAMPLE_EVERY + 1
     if len(sample) <= place:
         return np.flatnonzero(allowed)
-    return np.flatnonzero((scores >= np.partition(sample, -place)[-place]) & allowed)
+    rows = np.flatnonzero(scores >= np.partition(sample, -place)[-place])
+    return rows[allowed[rows]]

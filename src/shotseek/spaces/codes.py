@@ -6,8 +6,11 @@ their quantisation step. A step of its own keeps an unusual picture from being c
 pictures are the ones that searches find.
 """
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -22,8 +25,12 @@ BLOCK_BYTES = 64
 _PAIRS = BLOCK_BYTES - 1
 BLOCK_COMPONENTS = 2 * _PAIRS
 _MIDDLE = 7.5
+_AHEAD = 64
 _STEPS = np.geomspace(1e-3, 30, 256, dtype=np.float32)
 """In standard deviations of each component."""
+# A few cores already take all that memory can deliver.
+_CORES = min(os.cpu_count() or 1, 4)
+_THREADS = ThreadPoolExecutor(_CORES, "codes")
 
 
 @dataclass(frozen=True)
@@ -91,13 +98,26 @@ class Probe:
 
     def add_all(self, codes: Codes, scores: Floats) -> None:
         """Add to `scores` each row's product over the first block."""
-        _add_all(codes, self.weights[0], self.middles[0], self.steps[0], scores)
+        query = (self.weights[0], self.middles[0], self.steps[0])
+        _on_every_core(lambda part: _add_all(codes[part], *query, scores[part]), len(scores))
 
     def add_rows(self, codes: Codes, first: int, rows: NDArray[np.intp], scores: Floats) -> None:
         """Add to `scores` the product of each of `rows`, whose codes begin with block `first`."""
-        _add_rows(
-            codes, rows, self.weights[first:], self.middles[first:], self.steps[first:], scores
-        )
+        query = (self.weights[first:], self.middles[first:], self.steps[first:])
+        _on_every_core(lambda part: _add_rows(codes, rows[part], *query, scores[part]), len(rows))
+
+
+def _on_every_core(work: Callable[[slice], None], count: int) -> None:
+    edges = [count * part // _CORES for part in range(_CORES + 1)]
+    own, *others = (slice(*pair) for pair in pairwise(edges))
+    shared = [(part, _THREADS.submit(work, part)) for part in others]
+    work(own)
+    for part, future in shared:
+        # While indexing or other queries hold the cores, waiting for one is slower than the work.
+        if future.cancel():
+            work(part)
+        else:
+            future.result()
 
 
 def compile_kernels() -> None:
@@ -110,7 +130,7 @@ def compile_kernels() -> None:
 
 
 @kernel
-def _block_product(block: Codes, weights: NDArray[np.int16], middle: float, steps: Floats) -> Any:
+def _block_sum(block: Codes, weights: NDArray[np.int16]) -> np.float32:
     # Sixteen-bit sums over a fixed length are what the compiler turns into a few vector steps.
     total = np.int16(0)
     for index in range(BLOCK_BYTES):
@@ -118,7 +138,7 @@ def _block_product(block: Codes, weights: NDArray[np.int16], middle: float, step
         low = np.int16(weights[0, index] * np.int16(pair & 15))
         high = np.int16(weights[1, index] * np.int16(pair >> 4))
         total = np.int16(total + low + high)
-    return (np.float32(total) - middle) * steps[block[_PAIRS]]
+    return np.float32(total)
 
 
 @kernel
@@ -126,7 +146,7 @@ def _add_all(
     codes: Codes, weights: NDArray[np.int16], middle: float, steps: Floats, scores: Floats
 ) -> None:
     for row in range(len(scores)):
-        scores[row] += _block_product(codes[row], weights, middle, steps)
+        scores[row] += (_block_sum(codes[row], weights) - middle) * steps[codes[row, _PAIRS]]
 
 
 @kernel
@@ -138,7 +158,15 @@ def _add_rows(
     steps: Floats,
     scores: Floats,
 ) -> None:
-    for index, row in enumerate(rows):
-        for block in range(codes.shape[1] // BLOCK_BYTES):
-            code = codes[row, block * BLOCK_BYTES :]
-            scores[index] += _block_product(code, weights[block], middles[block], steps[block])
+    blocks = codes.shape[1] // BLOCK_BYTES
+    sizes = np.empty((_AHEAD, blocks), np.float32)
+    for first in range(0, len(rows), _AHEAD):
+        group = rows[first : first + _AHEAD]
+        # Reading only the steps first lets the waits for memory overlap.
+        for index, row in enumerate(group):
+            for block in range(blocks):
+                sizes[index, block] = steps[block, codes[row, block * BLOCK_BYTES + _PAIRS]]
+        for index, row in enumerate(group):
+            for block in range(blocks):
+                levels = _block_sum(codes[row, block * BLOCK_BYTES :], weights[block])
+                scores[first + index] += (levels - middles[block]) * sizes[index, block]
