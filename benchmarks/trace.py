@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from shotseek import Library
+from shotseek.store.folder import Store
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.traces import Match
 from trace_queries import Cut, Footage, write_edit, write_still
@@ -80,13 +81,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--stills", type=int, default=400)
-    parser.add_argument("--edits", type=int, default=5)
+    parser.add_argument("--stills", type=int, default=300)
+    parser.add_argument("--edits", type=int, default=4)
     parser.add_argument("--offline", action="store_true", help="as if no source were connected")
     options = parser.parse_args()
     footage = Footage.split(Path(os.environ["SHOTSEEK_DATA"]), random.Random(options.seed))
     with Library(options.folder / f"trace-{options.seed}") as library:
         library.index(footage.indexed, channels=["layout"])
+        with Store(library.folder).snapshot() as snapshot:
+            hours = sum(video.info.duration for video in snapshot.videos()) / 3600
+            size = snapshot.column("signatures").nbytes / hours / 1e6
+        print(f"Signatures: {size:.2f} MB an hour  target 3")
         locate = (lambda *_: None) if options.offline else Snapshot.locate
         with patch.object(Snapshot, "locate", locate):
             stills(library, footage, random.Random(f"stills {options.seed}"), options.stills)

@@ -1,4 +1,4 @@
-"""What signatures cost, and how long a still takes against many hours of them.
+"""What signatures cost in time, and how long a still takes against many hours of them.
 
 Usage: python benchmarks/trace_speed.py FOLDER [--hours N]
 """
@@ -85,10 +85,6 @@ def main() -> None:
     shutil.rmtree(folder, ignore_errors=True)
     with Library(folder) as library:
         library.index(clips, channels=["layout"])
-        with Store(folder).snapshot() as snapshot:
-            hours = sum(video.info.duration for video in snapshot.videos()) / 3600
-            size = snapshot.column("signatures").nbytes / hours / 1e6
-        print(f"Signature size  {size:.2f} MB an hour  target 3")
         add_hours(folder, filler(sorted(data.glob("captions/**/*.mp4"))), options.hours)
         seconds, right = [], 0
         for path in chance.choices(clips, k=31):

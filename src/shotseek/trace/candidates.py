@@ -12,7 +12,7 @@ from shotseek.vision.bars import picture_windows
 from shotseek.vision.signature import TERMS, thumbnails
 from shotseek.vision.spectrum import MIRROR, Floats, Windows, compose, invert, spectrum
 
-_ALIGNED_OF_A_GUESS = 200
+_ALIGNED_OF_A_GUESS = 300
 _ALIGNED_OF_A_VIDEO = 24
 _SCENE_ROWS = 6000
 _BATCH = 250

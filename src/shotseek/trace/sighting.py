@@ -13,8 +13,8 @@ from shotseek.vision.mismatch import lean, mismatches
 from shotseek.vision.signature import PER_SECOND
 from shotseek.vision.spectrum import MIRROR, Windows, compose, invert
 
-_REACH = 0.8 / PER_SECOND
-"""A query can lie this many seconds from the signature that is most like it."""
+_REACH = 1.1 / PER_SECOND
+"""Seconds from a signature. A shot's last frame may be a whole step past its last one."""
 _FRAMES_HELD = 80
 _FINALISTS = 5
 _RIVALS = 4

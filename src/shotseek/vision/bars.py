@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.vision.spectrum import WHOLE, Floats, Windows
+from shotseek.vision.spectrum import WHOLE, Windows
 
 _BLACK = 14
 _LIFTED_BLACK = 48
 """A grade can raise a source's own bars this far."""
+_RIPPLE = 4
 _CLEAN = 0.9
 """The share of a line that is dark in a bar with nothing written on it."""
 _WIDEST = 0.42
@@ -30,14 +31,9 @@ def picture_windows(luma: NDArray[np.uint8]) -> Windows:
     The copy may have gained bars with writing on them, lost part of its own to a crop, or have
     dark edges that are no bars at all. The last guess is the tightest.
     """
-    black, lifted = _dark_shares(luma, _BLACK), _dark_shares(luma, _LIFTED_BLACK)
-    written = np.array([[_written_bar(lines), _written_bar(lines[::-1])] for lines in black])
-    grey = np.array(
-        [
-            [_grey_bar(lines, first), _grey_bar(lines[::-1], last)]
-            for lines, (first, last) in zip(lifted, written, strict=True)
-        ]
-    )
+    edges = [(luma, luma[::-1]), (luma.T, luma.T[::-1])]
+    written = np.array([[_written_bar(lines) for lines in pair] for pair in edges])
+    grey = np.array([[_grey_bar(lines) for lines in pair] for pair in edges])
     even = written.min(axis=1, keepdims=True).repeat(2, axis=1)
     windows = [WHOLE]
     for bars in (even, written, grey):
@@ -53,22 +49,23 @@ def _with_edge(bars: NDArray[np.intp]) -> NDArray[np.intp]:
     return bars + (bars > 0)
 
 
-def _dark_shares(luma: NDArray[np.uint8], level: int) -> list[Floats]:
-    return [(luma <= level).mean(axis=axis, dtype=np.float32) for axis in (1, 0)]
-
-
 def _run(lines: NDArray[np.bool_]) -> NDArray[np.intp]:
     """How many lines are true before the first that is not."""
     leading = np.logical_and.accumulate(lines[..., : int(_WIDEST * lines.shape[-1])], axis=-1)
     return np.asarray(leading.sum(axis=-1))
 
 
-def _grey_bar(dark: Floats, black_bar: int) -> int:
-    return int(_run((dark > _CLEAN) | (np.arange(len(dark)) < black_bar)))
+def _grey_bar(lines: NDArray[np.uint8]) -> int:
+    """Any black bar, and the bar of one dark grey that may lie within it."""
+    black = _written_bar(lines)
+    level = min(float(np.median(lines[black + 1])), _LIFTED_BLACK)
+    flat = (lines <= level + _RIPPLE).mean(axis=1) > _CLEAN
+    return max(int(_run(flat | (np.arange(len(lines)) <= black))) * bool(flat[black + 1]), black)
 
 
-def _written_bar(dark: Floats) -> int:
+def _written_bar(lines: NDArray[np.uint8]) -> int:
     """Among the partly dark lines at an edge, a bar ends at a clean line or a sudden step."""
+    dark = (lines <= _BLACK).mean(axis=1)
     run = int(_run(dark > 0.1))
     steps = (dark[:run] > 0.5) & (dark[:run] - dark[1 : run + 1] > 0.4)
     ends = steps | (dark[:run] > _CLEAN)
