@@ -1,29 +1,38 @@
 """Finds what a box holds in other pictures, whatever surrounds it there.
 
-Each part of the box looks for its closest part in a picture, and the picture scores the weighted
-mean of those cosines. So the object may move, turn or bend, and its background has no vote.
+Each part of the box is a probe that looks for its closest part in a picture, and the picture
+scores the weighted mean of those cosines. So the object may move, turn or bend.
 """
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.describe.meaning import OWNERS, PARTS, encode
-from shotseek.encoder.siglip import Encoded, Encoder, Vectors, unit
+from shotseek.encoder.siglip import Encoder, Vectors, unit
 from shotseek.search.part_space import part_space, signs
-from shotseek.store.columns import Array
+from shotseek.search.probes import close_up, probes_inside
+from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import RGB, Area
 
 Rows = NDArray[np.intp]
 
-WEAK_BELOW = 0.5
+WEAK_BELOW = 0.6
+"""The best picture that lacks the object scores less than this for most boxes."""
 
-_PROBES_PER_VIEW = 16
-_CLOSE_UP_FILL = 0.6
+# Brings the cosines of parts to about the spread of cosines between whole pictures.
 _SCALE = 3.0
+_ROWS_AT_ONCE = 4096
+
+_CANDIDATES, _EXAMPLES, _TOWARDS_EXAMPLES = 256, 4, 2.0
+_SCENE_GAIN, _MOST_SCENE_WEIGHT = 48.0, 2.0
+_SAME_SCENE, _OTHER_SCENE = 0.7, 0.2
+
+# Large, because a stored part agrees with only a small share of a probe.
+_TOWARDS_YES, _AWAY_FROM_NO = 12.0, 3.0
+_CHANCE_COSINE, _LEAST_MARGIN = 0.12, 0.02
 
 
 @dataclass(frozen=True)
@@ -33,74 +42,108 @@ class ObjectQuery:
     probes: Vectors
     """The parts to look for, on the scale of stored signs."""
     weights: Vectors
+    scene: Vectors
+    """The `meaning` of the whole picture that the box was drawn in."""
+    scene_weight: float = 0.0
 
 
 def describe_object(encoder: Encoder, picture: RGB, area: Area) -> ObjectQuery:
     """The box is seen twice, as it stands and close up, since it may recur at any size."""
-    close_up, area_in_close_up = _close_up(picture, area)
-    whole = encode(encoder, picture, every_core=True)
-    close = encode(encoder, close_up, every_core=True)
-    probes, weights = zip(_inside(whole, area), _inside(close, area_in_close_up), strict=True)
-    return ObjectQuery(close.vector, np.concatenate(probes), np.concatenate(weights) / 2)
+    crop, area_in_crop = close_up(picture, area)
+    whole, close = (encode(encoder, view, every_core=True) for view in (picture, crop))
+    views = probes_inside(whole, area), probes_inside(close, area_in_crop)
+    probes, weights = map(np.concatenate, zip(*views, strict=True))
+    return ObjectQuery(close.vector, probes, weights / len(views), whole.vector)
 
 
-def locate(snapshot: Snapshot, query: ObjectQuery, rows: Rows | slice) -> tuple[Vectors, Vectors]:
+def locate(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> tuple[Vectors, Vectors]:
     """Each row's score, and the area of its picture where the object is most likely to be."""
-    from shotseek.search.parts import areas_of_votes, best_parts
+    from shotseek.search.parts import areas_of_votes
 
-    codes, space = _column(snapshot, PARTS), part_space(snapshot)
-    rows = np.arange(len(codes))[rows] if isinstance(rows, slice) else rows
-    directions, offsets = space.directions(query.probes)
-    products, parts = best_parts(codes, rows, directions)
-    cosines = products - offsets
+    cosines, parts = _match(snapshot, query.probes, rows)
     votes = query.weights * np.maximum(cosines, 0) ** 3
-    areas = areas_of_votes(np.asarray(_column(snapshot, OWNERS)[rows]), parts, votes)
-    return _SCALE * cosines @ query.weights, areas
+    scores = _SCALE * cosines @ query.weights
+    if query.scene_weight:
+        # Unlike scenes all get nothing, so that the object alone orders them.
+        likeness = _scene_likeness(snapshot, query, rows)
+        scores += query.scene_weight * np.maximum(likeness - _OTHER_SCENE, 0)
+    return scores, areas_of_votes(gather(snapshot, OWNERS, rows), parts, votes)
+
+
+def expand(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> ObjectQuery:
+    """Learn from the best matches among `rows` how else the object looks, and where it is seen."""
+    scores = _SCALE * _match(snapshot, query.probes, rows)[0] @ query.weights
+    candidates = rows[np.argsort(-scores)[:_CANDIDATES]]
+    expanded = query
+    for _ in range(2):
+        examples = _examples(snapshot, expanded, candidates)
+        pull = _found_parts(snapshot, expanded, examples).sum(axis=0) / _EXAMPLES
+        expanded = replace(query, probes=query.probes + _TOWARDS_EXAMPLES * pull)
+    return replace(expanded, scene_weight=_scene_weight(snapshot, query, examples, rows, scores))
 
 
 def refine(snapshot: Snapshot, query: ObjectQuery, yes: Rows, no: Rows) -> ObjectQuery:
-    from shotseek.search.parts import best_parts
+    """Rocchio's update of each probe, by the part that it matched in each judged picture.
 
-    codes, space = _column(snapshot, PARTS), part_space(snapshot)
-    probes = query.probes.copy()
-    for rows, share in ((yes, 1.0), (no, -0.25)):
-        if len(rows):
-            _, parts = best_parts(codes, rows, space.directions(query.probes)[0])
-            probes += share * (signs(codes[rows[:, None], parts]).mean(axis=0) - space.mean)
-    return replace(query, probes=probes)
-
-
-def _column(snapshot: Snapshot, name: str) -> Array:
-    column = snapshot.column(name)
-    assert column is not None, "it is written with the meaning column"
-    return column
-
-
-def _close_up(picture: RGB, area: Area) -> tuple[RGB, Area]:
-    """A crop in the picture's own proportions, round the box, and the box's area within it."""
-    size = np.array(picture.shape[1::-1])
-    corner, sides = np.array(area[:2]) * size, np.array(area[2:]) * size
-    crop = np.clip(np.ceil(size * max(area[2:]) / _CLOSE_UP_FILL), 1, size).astype(int)
-    left, top = origin = np.clip(np.rint(corner + (sides - crop) / 2), 0, size - crop).astype(int)
-    x, y, width, height = np.concatenate([(corner - origin) / crop, sides / crop]).tolist()
-    return picture[top : top + crop[1], left : left + crop[0]], (x, y, width, height)
+    Weight moves to the probes that tell a yes from a no: from the background to the object.
+    """
+    wanted, unwanted = (
+        _found_parts(snapshot, query, rows).sum(axis=0) / (len(rows) + 1) for rows in (yes, no)
+    )
+    if not len(yes):
+        return replace(query, probes=query.probes - unwanted)
+    right, wrong = (_match(snapshot, query.probes, rows)[0] for rows in (yes, no))
+    margins = right.mean(axis=0) - (wrong.sum(axis=0) + _CHANCE_COSINE) / (len(no) + 1)
+    weights = np.sqrt(query.weights) * (np.maximum(margins, 0) + _LEAST_MARGIN)
+    probes = query.probes + _TOWARDS_YES * wanted - _AWAY_FROM_NO * unwanted
+    return replace(query, probes=probes, weights=weights / weights.sum())
 
 
-def _inside(encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
-    """The parts that fill most of an area, with weights that sum to 1."""
-    grid = math.isqrt(len(encoded.owners))
-    by_patch = np.outer(_profile(area[1], area[3], grid), _profile(area[0], area[2], grid))
-    weights = np.bincount(encoded.owners, by_patch.ravel()).astype(np.float32)
-    chosen = np.argsort(-weights)[:_PROBES_PER_VIEW]
-    chosen = chosen[weights[chosen] > 0]
-    # The sign of a normal value is, on average, sqrt(2 / pi) times that value.
-    length = math.sqrt(2 / math.pi * encoded.parts.shape[1])
-    return length * unit(encoded.parts[chosen]), weights[chosen] / weights[chosen].sum()
+def _match(snapshot: Snapshot, probes: Vectors, rows: Rows) -> tuple[Vectors, Rows]:
+    """For each row and probe, the cosine of the closest part, and that part."""
+    from shotseek.search.parts import PartMatcher
+
+    directions, offsets = part_space(snapshot).directions(probes)
+    matcher = PartMatcher(directions)
+    chunks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+    found = [matcher.best(gather(snapshot, PARTS, chunk)) for chunk in chunks]
+    products, parts = map(np.concatenate, zip(*found, strict=True))
+    return products - offsets, parts
 
 
-def _profile(start: float, length: float, grid: int) -> NDArray[np.float64]:
-    """How much of each patch a box covers along one axis. Its rim, often background, counts less."""
-    edges = np.arange(grid + 1) / grid
-    covered = np.diff(np.clip(edges, start, start + length))
-    off_centre = (edges[:-1] + 0.5 / grid - start - length / 2) / max(length / 2, 0.5 / grid)
-    return np.asarray(covered * np.exp(-(off_centre**2)))
+def _found_parts(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Vectors:
+    """The parts that the probes match, less the library's mean: (rows, probes, dimensions)."""
+    _, parts = _match(snapshot, query.probes, rows)
+    codes = np.take_along_axis(gather(snapshot, PARTS, rows), parts[..., None], axis=1)
+    return signs(codes) - part_space(snapshot).mean
+
+
+def _examples(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Rows:
+    """The best few matches that are not weak, each from another shot."""
+    scores = _SCALE * _match(snapshot, query.probes, rows)[0] @ query.weights
+    ranked = rows[np.argsort(-scores)[: np.count_nonzero(scores >= WEAK_BELOW)]]
+    shots = snapshot.pictures[ranked]
+    _, first = np.unique(np.c_[shots["video"], shots["shot"]], axis=0, return_index=True)
+    return ranked[np.sort(first)[:_EXAMPLES]]
+
+
+def _scene_weight(
+    snapshot: Snapshot, query: ObjectQuery, examples: Rows, rows: Rows, scores: Vectors
+) -> float:
+    """The scene counts as far as the object comes with it, and it comes with the object."""
+    # The very best is usually the query's own shot, which proves nothing.
+    shared = float(_scene_likeness(snapshot, query, examples[1:]).sum()) / (_EXAMPLES - 1)
+    if shared <= 0:
+        return 0.0
+    in_scene = _scene_likeness(snapshot, query, rows) >= _SAME_SCENE * shared
+    with_object = float(np.mean(scores[in_scene] >= WEAK_BELOW))
+    return min(_SCENE_GAIN * (shared * with_object) ** 2, _MOST_SCENE_WEIGHT)
+
+
+def _scene_likeness(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Vectors:
+    """The cosine of each row with the query's whole picture, both less the library's mean."""
+    usual = part_space(snapshot).usual_scene
+    axes = np.stack([unit(query.scene - usual), usual], axis=1)
+    along, with_usual = (gather(snapshot, "meaning", rows) @ axes - usual @ axes).T
+    lengths = np.sqrt(np.maximum(1 - usual @ usual - 2 * with_usual, 1e-4))
+    return np.asarray(along / lengths)

@@ -19,26 +19,25 @@ _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np
 _LANES = 32
 
 
-def best_parts(
-    codes: NDArray[np.uint8], rows: NDArray[np.intp], probes: Floats
-) -> tuple[Floats, NDArray[np.intp]]:
-    """For each row and probe, the largest product with the ±1 signs of a part, and that part."""
-    products = np.empty((len(rows), len(probes)), np.float32)
-    parts = np.empty(products.shape, np.intp)
-    for first in range(0, len(probes), _LANES):
-        lanes = slice(first, first + _LANES)
-        block = probes[lanes]
-        # A byte's entry is its share of the product, raised so that it is never negative.
-        weights = block.T.reshape(-1, 8, len(block))
+class PartMatcher:
+    """Tabulates each byte's share of the products with up to 32 probes, to be summed in 16 bits."""
+
+    def __init__(self, probes: Floats) -> None:
+        weights = probes.T.reshape(-1, 8, len(probes))
+        # Raised so that no entry is negative.
         entries = _BITS @ weights - np.minimum(weights, 0).sum(axis=1, keepdims=True)
-        reach = np.abs(block).sum(axis=1)
-        step = np.maximum(reach, 1e-12) / (2**16 - len(entries))
-        table = _aligned_table(len(entries))
-        table[..., : len(block)] = entries / step + 0.5
-        found = _scan(np.ascontiguousarray(codes), rows, table)[:, : len(block)]
-        products[:, lanes] = (found >> 16) * (2 * step) - reach
-        parts[:, lanes] = found & 0xFFFF
-    return products, parts
+        self._reach = np.abs(probes).sum(axis=1)
+        self._step = np.maximum(self._reach, 1e-12) / (2**16 - len(entries))
+        self._table = _aligned_table(len(entries))
+        self._table[..., : len(probes)] = entries / self._step + 0.5
+
+    def best(self, codes: NDArray[np.uint8]) -> tuple[Floats, NDArray[np.intp]]:
+        """For each picture and probe, the largest product with a part's signs, and that part."""
+        if codes.shape[2] != len(self._table):
+            raise ValueError("The codes and the probes are of different lengths.")
+        found = _scan(np.ascontiguousarray(codes), self._table)[:, : len(self._reach)]
+        products = (found >> 16).astype(np.float32) * (2 * self._step) - self._reach
+        return products, (found & 0xFFFF).astype(np.intp)
 
 
 def _aligned_table(code_bytes: int) -> NDArray[np.uint16]:
@@ -49,13 +48,11 @@ def _aligned_table(code_bytes: int) -> NDArray[np.uint16]:
 
 
 @fast_kernel
-def _scan(
-    codes: NDArray[np.uint8], rows: NDArray[np.intp], table: NDArray[np.uint16]
-) -> NDArray[np.uint32]:
+def _scan(codes: NDArray[np.uint8], table: NDArray[np.uint16]) -> NDArray[np.uint32]:
     """Each lane's largest sum in the upper 16 bits, and its part in the lower."""
-    found = np.zeros((len(rows), _LANES), np.uint32)
-    for place, row in enumerate(rows):
-        best = found[place]
+    found = np.zeros((len(codes), _LANES), np.uint32)
+    for row in range(len(codes)):
+        best = found[row]
         for part in range(codes.shape[1]):
             _keep_best(best, table, codes[row, part], np.uint32(part))
     return found
