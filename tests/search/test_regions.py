@@ -3,6 +3,7 @@ import pytest
 
 from mosaics import add_video, fit, mosaic
 from shotseek.describe.layout import Layout
+from shotseek.evaluate.object_search import evaluate_object_search
 from shotseek.learn.projection import cosines
 from shotseek.media.stills import unpack
 from shotseek.search.regions import locate, region_vectors
@@ -67,3 +68,9 @@ def test_a_stranger_does_not_match_a_library_of_one_picture_perfectly(store):
 def test_a_library_without_these_channels_gives_no_vectors(store):
     with store.snapshot() as snapshot:
         assert region_vectors(snapshot, mosaic(1)) == {}
+
+
+def test_real_objects_are_found_by_the_region_channels_alone(data, empty_library):
+    empty_library.index(data / "objects", photos=True, channels="color,texture")
+    scores = evaluate_object_search(empty_library, data / "objects", every=11)
+    assert scores.mean_average_precision > 0.85

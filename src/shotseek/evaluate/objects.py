@@ -1,6 +1,6 @@
 """Object retrieval as in Souvannavong et al. 2004, section 5.1, figures 2 and 3."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -128,7 +128,7 @@ def _describe(marked: Sequence[MarkedObject], settings: PaperSettings) -> Iterat
 
 
 def _projections(
-    pictures: Sequence[PaperRegions], scales: Collection[int], terms: int, settings: PaperSettings
+    pictures: Sequence[PaperRegions], scales: Sequence[int], terms: int, settings: PaperSettings
 ) -> Iterator[tuple[int | None, _Vectors, _Vectors]]:
     """Each projection size, the vectors at that size, and the vectors with every factor."""
     dictionaries = fit_dictionaries(pictures, scales, terms)

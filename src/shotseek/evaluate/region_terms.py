@@ -1,6 +1,6 @@
 """Term counts by the retrieval paper's own recipe, with each choice that it leaves open."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -61,7 +61,7 @@ def paper_regions(
 
 
 def fit_dictionaries(
-    pictures: Sequence[PaperRegions], scales: Collection[int], size: int
+    pictures: Sequence[PaperRegions], scales: Sequence[int], size: int
 ) -> dict[str, VisualDictionary]:
     dictionaries = {}
     for name in pictures[0].features:
@@ -74,7 +74,7 @@ def fit_dictionaries(
 def term_counts(
     regions: PaperRegions,
     dictionaries: Mapping[str, VisualDictionary],
-    scales: Collection[int],
+    scales: Sequence[int],
     settings: PaperSettings,
 ) -> dict[str, Floats]:
     """Counts over `scales` (4.1): a row for the whole picture, then one for each box."""

@@ -88,7 +88,7 @@ class NeighbourConcepts(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "do not divide up. Give each channel's width."
             )
         named = self.weights is None or (isinstance(self.weights, str) and self.weights == "learn")
-        if not named and np.shape(self.weights) != self.sizes_.shape:
+        if not named and np.asarray(self.weights).shape != self.sizes_.shape:
             raise UsageError(
                 f"The weights are {self.weights!r}. Give one for each of the "
                 f'{len(self.sizes_)} channels, or "learn".'

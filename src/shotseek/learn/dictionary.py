@@ -74,11 +74,12 @@ class VisualDictionary:
         shares = np.subtract((least + margin)[:, None], distances, out=distances)
         np.maximum(shares, 0, out=shares)
         shares /= (shares @ np.ones(len(self), np.float32))[:, None]
-        return shares
+        return np.asarray(shares)
 
     def _distances(self, features: Floats) -> Floats:
         """Squared distances to the terms, less each region's own squared length."""
-        return np.column_stack([features, np.ones(len(features), np.float32)]) @ self._affine
+        extended = np.column_stack([features, np.ones(len(features), np.float32)])
+        return np.asarray(extended @ self._affine)
 
     @cached_property
     def _affine(self) -> Floats:

@@ -72,7 +72,7 @@ class RegionSpace:
 
     def query(self, terms: Terms) -> Floats:
         """The vector of a picture from outside the library."""
-        vector = self.project(terms[None])[0].astype(np.float32)
+        vector: Floats = self.project(terms[None])[0].astype(np.float32)
         factors = self.latent.vectors.shape[1]
         if factors < FACTORS:
             # The space of a few pictures is their span, in which any query would resemble them.

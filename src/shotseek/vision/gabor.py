@@ -62,7 +62,7 @@ def _filters(length: int, scale: int) -> Floats:
     places = (centres[:, None] + offsets) % (2 * length)
     places = np.minimum(places, 2 * length - 1 - places)
     filters = np.zeros((len(taps), len(centres), length), np.float32)
-    np.add.at(filters, (slice(None), np.arange(len(centres))[:, None], places), taps[:, None])
+    np.add.at(filters.transpose(1, 2, 0), (np.arange(len(centres))[:, None], places), taps.T)
     return filters
 
 
@@ -95,7 +95,4 @@ def _region_means(energies: Floats, labels: Labels, regions: int) -> Floats:
                 areas[region, 0] += 1
                 for column in range(FILTERS):
                     sums[region, column] += energies[y >> 1, x >> 1, column]
-    for region in range(regions):
-        for column in range(FILTERS):
-            sums[region, column] /= areas[region, 0]
-    return sums
+    return sums / areas

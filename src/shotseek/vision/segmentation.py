@@ -119,7 +119,7 @@ def _sorted_edges(bits: Edges) -> Edges:
 
 
 @kernel
-def _root(parents: Edges, scale: int, pixel: int) -> int:
+def _root(parents: Edges, scale: int, pixel: int | np.uint32) -> int:
     root = parents[scale, parents[scale, pixel]]
     while parents[scale, root] != root:
         root = parents[scale, root]
