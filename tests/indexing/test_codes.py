@@ -1,6 +1,6 @@
 import pytest
 
-from planted import directions, plant
+from planted_library import directions, plant
 from shotseek.indexing import codes
 from shotseek.store.folder import Store
 

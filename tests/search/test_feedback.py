@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from planted import SIZE, at_cosines, directions, hit_id, plant
+from planted_library import SIZE, at_cosines, directions, hit_id, plant
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.values.hits import Query
 

@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from planted import directions, hit_id, plant
+from planted_library import directions, hit_id, plant
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.values.hits import Filters, Query
 

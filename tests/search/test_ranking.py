@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from planted import at_cosines, directions, hit_id, plant
+from planted_library import at_cosines, directions, hit_id, plant
 from shotseek.describe.meaning import Meaning
 from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ModelMissing, ShotseekError

@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from planted import at_cosines, directions, hit_id, plant
+from planted_library import at_cosines, directions, hit_id, plant
 from shotseek import Library
 from shotseek.indexing import codes
 from shotseek.search import shortlist
