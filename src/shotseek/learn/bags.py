@@ -52,13 +52,15 @@ class Bags:
         """The rows of the chosen bags, bag after bag."""
         sizes = self.sizes[chosen]
         shifts = self.offsets[:-1][chosen] - (np.cumsum(sizes) - sizes)
-        return np.repeat(shifts, sizes) + np.arange(sizes.sum())
+        rows: Indices = np.repeat(shifts, sizes) + np.arange(sizes.sum())
+        return rows
 
     def spaced_rows(self, chosen: Indices, counts: Indices) -> Indices:
         """That many evenly spaced rows of each chosen bag."""
         places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
         bags, counts = np.repeat(chosen, counts), np.repeat(counts, counts)
-        return self.offsets[bags] + (2 * places + 1) * self.sizes[bags] // (2 * counts)
+        rows: Indices = self.offsets[bags] + (2 * places + 1) * self.sizes[bags] // (2 * counts)
+        return rows
 
     def take(self, chosen: Indices | Mask) -> Self:
         return self.of_sizes(self.instances[self.rows(chosen)], self.sizes[chosen])

@@ -97,13 +97,12 @@ class ClassToBag(BagEstimator):
 
     def _rule_inputs(self, nearest: Floats, *, leave_out: bool = False) -> Floats:
         """For each class, the mean of eq. 3's terms and the mean of the smallest few."""
-        untagged = ~self.labels_.any(axis=1)
         terms: list[list[Floats]] = [[] for _ in range(len(self.classes_) + 1)]
         for bag, rows in enumerate(self.bags_.split(nearest)):
-            classes = [-1] if untagged[bag] else np.flatnonzero(self.labels_[bag]).tolist()
-            own = (
-                rows.mean(axis=0)[None] if untagged[bag] else self.relevance_[bag].T[classes] @ rows
-            )
+            if classes := np.flatnonzero(self.labels_[bag]).tolist():
+                own = self.relevance_[bag].T[classes].astype(rows.dtype) @ rows
+            else:
+                classes, own = [-1], rows.mean(axis=0, keepdims=True)
             if leave_out:
                 own[:, bag] = np.nan
             for k, term in zip(classes, own, strict=True):

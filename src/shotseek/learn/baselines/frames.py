@@ -59,7 +59,8 @@ class FrameSVM(BagEstimator):
         bags = trial.bags
         squares = squared_distances(bags.instances, bags.instances)
         labels, folds = trial.labels[bags.owners], [held[bags.owners] for held in trial.held]
-        merits, previous = {}, np.empty(0)
+        merits = {}
+        previous: Floats = np.empty(0)
         for beta in betas:
             kernel = gaussian(squares, beta)
             # From here on each frame resembles only itself, whatever β is.

@@ -30,7 +30,9 @@ def fit_tagger(
 ) -> tuple[Tagger, Floats]:
     """The tagger, and its (bags, tags) probabilities from read-outs that had not seen the bag."""
     labels = problem.labels
-    problem = replace(problem, labels=np.where(lacking_negatives(labels), labels == 1, labels))
+    lacking = lacking_negatives(labels)
+    assumed = np.where(lacking, labels == 1, labels)
+    problem = replace(problem, labels=assumed, presumed=bool(lacking.mean() >= 0.5))
     names = fit_names(name_vectors, bags, problem.labels, channels)
     named = [np.concatenate([part(chunk) for chunk in bags.chunks(CHUNK_ROWS)]) for part in names]
     hints = np.zeros((len(bags.instances), labels.shape[1]), np.float32)

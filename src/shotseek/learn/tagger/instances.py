@@ -9,11 +9,9 @@ from shotseek.learn.tagger.moments import smoothed
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.ridge import gram_of, leave_out_operator, penalised
 
-# Times the kernel's γ, to which the variance of the features is about proportional.
 PENALTY = 1.5
-# With fewer examples of a tag the penalty grows, and the fit nears their plain average.
-ENOUGH_EXAMPLES = 25
-FEWEST_EXAMPLES = 4
+# Where unknown bags stand in for negatives, many are wrong, and a bold fit would learn that.
+PRESUMED_PENALTY = 8.0
 STEPS = 4
 # Log odds between the score of a typical instance of a tag and an average score.
 SHARPNESS = 5.0
@@ -31,11 +29,10 @@ class InstanceFit:
 
 
 def fit_instances(
-    features: Bags, gamma: float, gaps: Floats, seeds: list[Floats], hints: Floats, problem: Problem
+    features: Bags, gaps: Floats, seeds: list[Floats], hints: Floats, problem: Problem
 ) -> InstanceFit:
     """`seeds` is each round's P-C2B relevance, and `hints` the names' score for each instance."""
-    examples = max(float(np.median((problem.labels == 1).sum(axis=0))), FEWEST_EXAMPLES)
-    penalty = PENALTY * gamma * max(ENOUGH_EXAMPLES / examples, 1)
+    penalty = PRESUMED_PENALTY if problem.presumed else PENALTY
     whole = gram_of(features.instances)
     held_out = np.zeros_like(seeds[0])
     for (learning, held), seed in zip(problem.rounds(), seeds, strict=True):

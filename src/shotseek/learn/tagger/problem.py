@@ -19,12 +19,14 @@ FEWEST_PER_BAG = 8
 class Problem:
     """`labels` is (bags, tags) with NaN for unknown. `folds` holds each bag's inner fold.
 
-    `priority` orders the bags so that any first few of them cover every tag.
+    `priority` orders the bags so that any first few of them cover every tag. `presumed` says that
+    for most tags no bag is known to be a negative.
     """
 
     labels: Floats
     folds: Indices
     priority: Indices
+    presumed: bool = False
 
     @cached_property
     def held(self) -> list[Mask]:

@@ -22,6 +22,8 @@ MOST_VIEWS = 2
 # A further view must explain this share of what the best one does, and not merely repeat it.
 LEAST_MERIT = 0.5
 MOST_AGREEMENT = 0.97
+FEW_DIRECTIONS = 10
+LEAST_GAMMA = 0.08
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
     reference, rows, counts = problem.landmarks(bags)
     landmarks = Bags.of_sizes(view(bags.instances[rows]), counts)
     gamma = _gamma(landmarks.instances)
-    basis = kernel_basis(landmarks.instances, gamma)
+    # The variance of the features is about proportional to γ, and one penalty should suit all.
+    basis = kernel_basis(landmarks.instances, gamma) / gamma**0.5
 
     def measured(chunk: Bags) -> tuple[Floats, ...]:
         seen = chunk.holding(view(chunk.instances))
@@ -90,7 +93,7 @@ def fit_reader(view: View, bags: Bags, hints: Floats, problem: Problem) -> Reade
         relevance_in_round(distances, reference, bags, problem.labels, learning)
         for learning, _ in problem.rounds()
     ]
-    moments = fit_instances(bags.holding(features), gamma, gaps, seeds, hints, problem)
+    moments = fit_instances(bags.holding(features), gaps, seeds, hints, problem)
     wholes = [
         fit_whole("mean", means, problem),
         fit_whole("extremes", extremes, problem),
@@ -116,4 +119,4 @@ def _gamma(points: Floats) -> float:
     """A wider kernel the more directions the points vary in, as few points then support a bend."""
     scatter = (points.T @ points).astype(np.float64)
     directions = np.trace(scatter) ** 2 / max((scatter**2).sum(), 1e-30)
-    return float(np.clip(10 / max(directions, 1), 0.25, 1.0))
+    return float(np.clip((FEW_DIRECTIONS / max(directions, 1)) ** 1.5, LEAST_GAMMA, 1))

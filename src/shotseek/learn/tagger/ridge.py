@@ -19,12 +19,14 @@ def kernel_basis(landmarks: Floats, gamma: float = 1.0) -> Floats:
     This is Nyström's method. Past `RANK` landmarks it keeps only about their leading components,
     since the penalty would suppress the others.
     """
-    kernel = likeness(squared_distances(landmarks, landmarks), gamma).astype(np.float64)
+    exact = landmarks.astype(np.float64)
+    kernel = likeness(squared_distances(exact, exact), gamma)
     kernel[np.diag_indices_from(kernel)] += 1e-3 * gamma
     if len(kernel) <= RANK:
         return whitener(kernel).astype(np.float32)
     span = kernel @ np.random.default_rng(0).standard_normal((len(kernel), RANK))
-    span = span @ whitener(span.T @ span + 1e-6 * np.eye(RANK))
+    overlaps = span.T @ span
+    span = span @ whitener(overlaps + 1e-12 * np.trace(overlaps) * np.eye(RANK))
     return (span @ whitener(span.T @ kernel @ span)).astype(np.float32)
 
 

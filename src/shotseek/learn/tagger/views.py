@@ -28,9 +28,7 @@ class View:
     @classmethod
     def fit(cls, sample: Floats, start: int, stop: int, scaling: str) -> Self:
         values = _shaped(sample[:, start:stop], scaling).astype(np.float64)
-        factor = np.ones(stop - start)
-        if scaling == "standard":
-            factor = inverse_deviations(values)
+        factor = inverse_deviations(values) if scaling == "standard" else np.ones(stop - start)
         size = np.sqrt(spread(values * factor))
         limit = STANDARD_LIMIT / size if scaling == "standard" else 1e6
         centre = values.mean(axis=0).astype(np.float32)
