@@ -33,7 +33,7 @@ def grey(picture: RGB) -> Luma:
 def tints(picture: RGB) -> Floats:
     """The spectra of how red and how blue a picture is."""
     channels = spectrum(np.moveaxis(picture, 2, 0), MEDIUM.terms)
-    return channels[::2] - channels[1]
+    return channels[::2] - channels[1:2]
 
 
 @dataclass(frozen=True)

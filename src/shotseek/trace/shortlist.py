@@ -58,7 +58,7 @@ def shortlist(signatures: Signatures, spectra: Floats) -> Shortlist:
 
 def _spread(probes: Floats) -> Floats:
     """A few probes that stand for all, each as far as can be from those before it."""
-    chosen = []
+    chosen: list[int] = []
     nearest = np.where(probes.any(axis=1), -1.0, 1.0)
     while nearest.min() < _SAME_GIST and len(chosen) < _MOST_PROBES:
         chosen.append(int(nearest.argmin()))

@@ -79,7 +79,8 @@ class Source:
     ) -> Match:
         start, end = (min(max(time, 0.0), self.video.info.duration) for time in span)
         return Match(
-            *(round(time, 6) for time in query),
+            query_start=round(query[0], 6),
+            query_end=round(query[1], 6),
             path=self._path or self.video.paths[0],
             start=round(start, 6),
             end=round(end, 6),
