@@ -131,16 +131,25 @@ def play(scratch: Path, folder: Path) -> None:
     with served(scratch) as (address, api, _), browser_page() as page:
         api.post("indexing/pause")
         page.goto(address)
-        for hit in api.post("search", json={"query": {}}).json():
-            card = page.locator(f'[data-id="{hit["id"]}"] .card-face')
-            card.hover()
+        hits = {hit["video"]: hit for hit in api.post("search", json={"query": {}}).json()}
+        for file in api.get("files", params={"state": "ready"}).json()["files"]:
+            hit = hits.get(file["id"])
+            name = Path((hit or file)["path"]).name
+            # A video that is blank throughout has no hit, so it is opened from the list of files.
+            page.keyboard.press("1" if hit else "5")
+            target = (
+                page.locator(f'[data-id="{hit["id"]}"] .card-face')
+                if hit
+                else page.get_by_role("button", name=name)
+            )
+            target.hover()
             begun = time.perf_counter()
-            card.click()
-            moving_pictures(page)
-            name = Path(hit["path"]).name
+            target.click()
+            started = moving_pictures(page)
             times[name] = time.perf_counter() - begun
-            print(f"{times[name]:5.2f} s  {name} at {hit['time']:.1f} s")
+            print(f"{times[name]:5.2f} s  {name} at {started:.1f} s")
             page.keyboard.press("Escape")
+            page.locator(".player").wait_for(state="detached")
     print(f"Median {median(times.values()):.2f} s, slowest {max(times.values()):.2f} s, target 2 s")
 
 

@@ -28,6 +28,7 @@ def serve(
     model: ModelOption = None,
 ) -> None:
     """Open the page in a browser, and index behind it."""
+    import logging
     import webbrowser
 
     from shotseek.web.server import open_server
@@ -36,6 +37,8 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # A search waits this long for the interpreter each time that indexing holds it.
     sys.setswitchinterval(0.001)
+    # It warns, harmlessly, when a conversion ends just as it is being killed.
+    logging.getLogger("asyncio").setLevel(logging.ERROR)
     with (
         suppress(KeyboardInterrupt),
         open_library(library, model) as opened,

@@ -23,10 +23,13 @@ from shotseek.media.opening import open_video
 from shotseek.media.packets import stated_rate
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from shotseek.media.suffixes import PHOTO_SUFFIXES
+from shotseek.media.tone import HDR_CURVES
 from shotseek.media.writing import BT709, as_yuv
 from shotseek.values.pictures import RGB
 
-PIECE_SIDE = 960
+_SIDE = 960
+# Tone mapping is too slow to keep up at the full size.
+_HDR_SIDE = 640
 _SLOWEST_RATE, _FASTEST_RATE = 10, 31
 _TIME_SLACK = 1e-3
 _AAC_DELAY = 1024
@@ -62,14 +65,16 @@ def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:
 
     It always has H.264 and AAC without gaps, since a browser stalls on a missing track.
     """
-    rate = _playing_rate(path)
+    with open_video(path) as (_, stream):
+        rate = _playing_rate(stated_rate(stream))
+        side = _HDR_SIDE if stream.codec_context.color_trc in HDR_CURVES else _SIDE
     scaler = VideoReformatter()
     with av.open(file, "w", "mp4", _FRAGMENTS) as output, closing(Soundtrack(path, start)) as sound:
         video = output.add_stream("libx264", rate=rate, options=_QUICK_H264)
         audio = output.add_stream("aac", rate=SAMPLE_RATE, options={"aac_coder": "fast"})
         # The encoder's delay takes the place of the first samples, so that both tracks start at 0.
         position = sound.take(_AAC_DELAY).shape[1]
-        for tick, picture in enumerate(steady_frames(path, start, end, rate, PIECE_SIDE)):
+        for tick, picture in enumerate(steady_frames(path, start, end, rate, side)):
             if not tick:
                 video.height, video.width = (max(2, side & ~1) for side in picture.shape[:2])
             output.mux(video.encode(as_yuv(scaler, picture, video, tick)))
@@ -89,10 +94,8 @@ def write_frame(path: Path, time: float, file: BinaryIO) -> None:
     file.write(preview.to_jpeg(picture))
 
 
-def _playing_rate(path: Path) -> Fraction:
+def _playing_rate(rate: Fraction) -> Fraction:
     """A whole multiple or part of the file's rate, so that motion stays even."""
-    with open_video(path) as (_, stream):
-        rate = stated_rate(stream)
     return rate * math.ceil(_SLOWEST_RATE / rate) / math.ceil(rate / _FASTEST_RATE)
 
 
