@@ -12,7 +12,8 @@ from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ModelMissing, ShotseekError
 from shotseek.learn.projection import unit
 from shotseek.search.cues import WORDS_SCALE, Cue, Look, Thing, Words
-from shotseek.search.objects import describe_object
+from shotseek.search.objects import ObjectQuery, describe_object, expand
+from shotseek.search.ranking import part_candidates
 from shotseek.search.recent import Recent
 from shotseek.search.view import Floats, Rows, View
 from shotseek.search.words import words_vector
@@ -21,8 +22,8 @@ from shotseek.values.hits import Example
 from shotseek.values.pictures import RGB, Area, Box
 
 PICTURE_WEIGHTS = {"meaning": 1.0, "color": 0.06, "texture": 0.04, "layout": 0.02}
-# The terms of a box are counted against those of whole pictures, background and all.
-_BOX_WEIGHTS = {"meaning": 1.0, "color": 0.03, "texture": 0.01}
+# Only without the model: these match a box against whole pictures, background and all.
+_BOX_WEIGHTS = {"color": 3.0, "texture": 1.0}
 _SENTENCE_WORDS = 5
 
 _log = logging.getLogger("shotseek")
@@ -77,12 +78,14 @@ class Asker:
             row = np.array([snapshot.resolve(like)])
             if all(len(view.within(channel, row)) for channel in channels):
                 vectors = {channel: view.vectors(channel, row)[0] for channel in channels}
-                return Seen(_balanced(_looks(vectors, PICTURE_WEIGHTS)), view.any_blank(row))
+                return Seen(_looks(vectors, PICTURE_WEIGHTS), view.any_blank(row))
         from shotseek.search import examples
 
         # A column's file changes when its space is refitted.
         spaces = tuple(snapshot.columns[channel].path for channel in channels)
-        key: Hashable = (examples.identity(snapshot, like), box, spaces)
+        # A box learns from its matches, so it is asked again once the library has doubled.
+        growth = box and snapshot.covered("meaning").bit_length()
+        key: Hashable = (examples.identity(snapshot, like), box, spaces, growth)
         return self._seen.get(key, lambda: self._describe(view, like, box, channels))
 
     def _describe(self, view: View, like: Example, box: Box | None, channels: list[str]) -> Seen:
@@ -93,23 +96,19 @@ class Asker:
         picture, area = shown.picture, shown.area(box) if box else None
         # A query that has been through what the keyframes went through matches them best.
         stored = picture if isinstance(like, str) else unpack(pack(picture))
-        cues: list[Cue] = []
-        if set(channels) - {"meaning"}:
+        has_regions = bool(set(channels) - {"meaning"})
+        encoder = self._usable(view, needed=not has_regions) if "meaning" in channels else None
+        if encoder and area:
+            return Seen((_thing(view, describe_object(encoder, picture, area)),), is_blank(stored))
+        vectors = {"meaning": picture_vector(encoder, stored)} if encoder else {}
+        if has_regions:
             from shotseek.search.regions import region_vectors
 
-            vectors = region_vectors(view.snapshot, picture, area)
-            cues += _looks(vectors, _BOX_WEIGHTS if area else PICTURE_WEIGHTS)
-        encoder = self._encoder_if_usable(view, needed=not cues) if "meaning" in channels else None
-        if encoder is None:
-            return Seen(_balanced(cues), is_blank(stored), area and RegionLocator(picture, area))
-        if area:
-            query = describe_object(encoder, picture, area)
-            cues.append(Thing("meaning", _BOX_WEIGHTS["meaning"], query.vector, query))
-        else:
-            cues += _looks({"meaning": picture_vector(encoder, stored)}, PICTURE_WEIGHTS)
-        return Seen(_balanced(cues), is_blank(stored))
+            vectors |= region_vectors(view.snapshot, picture, area)
+        cues = _looks(vectors, _BOX_WEIGHTS if area else PICTURE_WEIGHTS)
+        return Seen(cues, is_blank(stored), area and RegionLocator(picture, area))
 
-    def _encoder_if_usable(self, view: View, *, needed: bool) -> Encoder | None:
+    def _usable(self, view: View, *, needed: bool) -> Encoder | None:
         try:
             return self._own_encoder(view)
         except ModelMissing as error:
@@ -135,12 +134,15 @@ class Asker:
         return encoder
 
 
-def _looks(vectors: Mapping[str, Floats], weights: Mapping[str, float]) -> list[Cue]:
-    units = {channel: unit(vectors[channel]) for channel in weights if channel in vectors}
-    return [Look(name, weights[name], vector, vector[None]) for name, vector in units.items()]
+def _thing(view: View, query: ObjectQuery) -> Thing:
+    """The object as the box shows it, and as its best matches in the library do."""
+    thing = Thing("meaning", 1.0, query.vector, query)
+    rows = view.within(thing.column, part_candidates(view, thing, view.searchable(blank=False)))
+    return replace(thing, query=expand(view.snapshot, query, rows)) if len(rows) else thing
 
 
-def _balanced(cues: list[Cue]) -> tuple[Cue, ...]:
+def _looks(vectors: Mapping[str, Floats], weights: Mapping[str, float]) -> tuple[Cue, ...]:
     """A picture weighs as much as words do, whichever channels describe it."""
-    total = sum(cue.weight for cue in cues)
-    return tuple(replace(cue, weight=cue.weight / total) for cue in cues)
+    units = {channel: unit(vectors[channel]) for channel in weights if channel in vectors}
+    total = sum(weights[channel] for channel in units)
+    return tuple(Look(name, weights[name] / total, row, row[None]) for name, row in units.items())

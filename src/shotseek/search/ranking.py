@@ -46,11 +46,18 @@ class Ranking:
     runs: list[Run]
 
 
+def part_candidates(view: View, thing: Thing, allowed: Mask) -> Rows:
+    """The rows whose parts a box is matched against."""
+    if np.count_nonzero(allowed) <= _PARTS_MATCHED_UP_TO:
+        return np.flatnonzero(allowed)
+    return shortlist(view, [thing], allowed, _PARTS_SHORTLIST)
+
+
 def rank(view: View, plan: Plan, wanted: int) -> Ranking:
     scorer, count = Scorer(view, plan.cues), int(np.count_nonzero(plan.allowed))
     has_parts = any(isinstance(cue, Thing) for cue in plan.cues)
     has_codes = any(view.coded(cue.channel) for cue in plan.cues)
-    if has_codes or (has_parts and count > _PARTS_MATCHED_UP_TO):
+    if count > _PARTS_MATCHED_UP_TO if has_parts else has_codes:
         # Context reorders the hits, so more of them are looked at than are returned.
         enough = 3 * wanted if scorer.context else wanted
         depth = max(_PARTS_SHORTLIST if has_parts else SHORTLIST, 1 << (4 * enough).bit_length())

@@ -96,7 +96,7 @@ class Searcher:
             )
         wants_blank = seen.is_blank or view.any_blank(yes)
         wants_blank |= bool(_ASKS_FOR_BLANK.search(query.words or ""))
-        allowed = self._allowed(snapshot, query.filters, tagged, blank=wants_blank)
+        allowed = self._allowed(view, query.filters, tagged, blank=wants_blank)
         described = max((snapshot.covered(cue.column) for cue in cues), default=len(allowed))
         if described < len(allowed):
             allowed = allowed.copy()
@@ -105,9 +105,9 @@ class Searcher:
         return Plan(cues, allowed, yes, np.union1d(no, own), query.per_video), seen
 
     def _allowed(
-        self, snapshot: Snapshot, filters: Filters, tagged: Collection[int] | None, *, blank: bool
+        self, view: View, filters: Filters, tagged: Collection[int] | None, *, blank: bool
     ) -> Mask:
-        rows = snapshot.derived(("searchable", blank), lambda: _searchable(snapshot, blank=blank))
+        snapshot, rows = view.snapshot, view.searchable(blank=blank)
         if filters == Filters():
             return rows
 
@@ -116,15 +116,6 @@ class Searcher:
             return rows & np.isin(snapshot.pictures["video"], np.fromiter(keys, np.int32))
 
         return self._filtered.get((snapshot.version, filters, blank, tuple(tagged or ())), filtered)
-
-
-def _searchable(snapshot: Snapshot, *, blank: bool) -> Mask:
-    # Neighbouring frames are already counted in their keyframe's terms.
-    rows: Mask = snapshot.live & (snapshot.pictures["role"] != Role.NEIGHBOUR)
-    flags = snapshot.column("blank")
-    if flags is not None and not blank:
-        rows[: len(flags)] &= flags == 0
-    return rows
 
 
 def _resolved(snapshot: Snapshot, hit_ids: Iterable[str]) -> Rows:

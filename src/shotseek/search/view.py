@@ -12,6 +12,7 @@ from shotseek.learn.projection import unit
 from shotseek.store.columns import Array
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
+from shotseek.values.pictures import Role
 
 Rows: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float32]
@@ -85,6 +86,19 @@ class View:
             self.snapshot.recipe(f"{channel}.codes") == self.snapshot.columns[channel].path.name
         )
         return self.snapshot.covered(f"{channel}.codes") if is_current else 0
+
+    def searchable(self, *, blank: bool) -> Mask:
+        """Shared between queries, so not to be changed."""
+
+        def find() -> Mask:
+            # Neighbouring frames are already counted in their keyframe's terms.
+            rows: Mask = self.snapshot.live & (self.snapshot.pictures["role"] != Role.NEIGHBOUR)
+            flags = self.snapshot.column("blank")
+            if flags is not None and not blank:
+                rows[: len(flags)] &= flags == 0
+            return rows
+
+        return self.snapshot.derived(("searchable", blank), find)
 
     def any_blank(self, rows: Rows) -> bool:
         known = self.within("blank", rows)
