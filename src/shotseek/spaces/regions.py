@@ -78,7 +78,7 @@ class RegionSpace:
             # The space of a few pictures is their span, in which any query would resemble them.
             # What it leaves out goes to a spare factor, where it lowers every cosine.
             weighed = self.latent.weigh(counts_of(terms))
-            vector[factors] = np.sqrt(max(weighed @ weighed - vector @ vector, 0))
+            vector[factors] = np.sqrt(np.maximum(weighed @ weighed - vector @ vector, 0))
         return vector
 
     def box_query(self, box: Terms, picture: Terms) -> Floats:
