@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from shotseek.describe.meaning import HUBNESS, Meaning, picture_vector
+from shotseek.encoder.siglip import Encoder
+from tiny_model import write_checkpoint
+
+
+@pytest.fixture
+def pictures():
+    random = np.random.default_rng(0)
+    return [random.integers(0, 256, (h, w, 3), np.uint8) for h, w in [(90, 160), (1, 1), (300, 7)]]
+
+
+def test_a_picture_is_described_the_same_alone_in_a_batch_and_as_a_query(tiny_model, pictures):
+    meaning = Meaning(Encoder.load(tiny_model))
+    together = meaning(pictures)
+    for row, picture in enumerate(pictures):
+        for name, alone in meaning([picture]).items():
+            np.testing.assert_array_equal(alone[0], together[name][row])
+        assert picture_vector(meaning.encoder, picture) @ together["meaning"][row] > 0.99999
+
+
+def test_hubness_is_higher_for_a_picture_that_the_phrases_are_near(
+    tiny_model, pictures, monkeypatch
+):
+    meaning = Meaning(Encoder.load(tiny_model))
+    vectors = meaning(pictures)["meaning"]
+    monkeypatch.setattr(Encoder, "phrases", lambda _: np.repeat(vectors[:2], [50, 1], axis=0))
+    assert meaning(pictures)[HUBNESS].argmax() == 0
+
+
+def test_other_weights_make_another_recipe(tiny_model, tmp_path):
+    other = write_checkpoint(tmp_path, seed=1)
+    assert Meaning(Encoder.load(other)).recipe != Meaning(Encoder.load(tiny_model)).recipe
