@@ -9,7 +9,7 @@ from sightings import write_table
 from videos import scene, write_frames
 
 RATE, SECONDS, SIZE = 8, 5, (256, 144)
-COATS = {"fox": (255, 170, 60), "jay": (10, 30, 170)}
+COATS = {"fox": (230, 90, 20), "jay": (20, 60, 240)}
 
 
 def trap_frames(site, coat, arrives):

@@ -96,8 +96,9 @@ def _unsurveyed(said: NDArray[np.int8], surveyed: Mask) -> Mask:
     what the rest of the library looks like.
     """
     noes, unknowns = (said == NO).sum(axis=0), (said == UNKNOWN).sum(axis=0)
-    lacking: Mask = (noes == 0) | (~surveyed & (unknowns > 2 * noes))
-    return lacking & (said == YES).any(axis=0)
+    lacking = (noes == 0) | (~surveyed & (unknowns > 2 * noes))
+    unsurveyed: Mask = lacking & (said == YES).any(axis=0)
+    return unsurveyed
 
 
 def _examples(clips: Clips, said: NDArray[np.int8], described: Mask, stand_ins: int) -> Indices:
