@@ -127,7 +127,7 @@ def write(path: Path, frames: list, gop: str, grade: str) -> None:
     with av.open(path, "w", "mp4") as output:
         options = {"preset": "superfast", "crf": "24", "x264-params": gop}
         stream = output.add_stream("libx264", rate=RATE, options=options)
-        stream.width, stream.height, stream.thread_count = WIDTH, HEIGHT, 1
+        stream.cctx.width, stream.cctx.height, stream.cctx.thread_count = WIDTH, HEIGHT, 1
         for number, picture in enumerate(frames):
             if grade == "murky":
                 picture = (picture * 0.1 + picture[..., 1:2] * 0.25 + 10).astype(np.uint8)

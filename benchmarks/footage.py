@@ -62,10 +62,10 @@ def write(path: Path, kind: Kind, frames: Iterator[av.VideoFrame]) -> None:
     scaler = av.video.reformatter.VideoReformatter()
     with av.open(unfinished, "w") as output:
         stream = output.add_stream(kind.codec, rate=RATE, options=kind.options)
-        stream.width, stream.height = kind.size
-        stream.pix_fmt = kind.pixels
-        stream.bit_rate = kind.bit_rate
-        stream.thread_type = "AUTO"
+        stream.cctx.width, stream.cctx.height = kind.size
+        stream.cctx.pix_fmt = kind.pixels
+        stream.cctx.bit_rate = kind.bit_rate
+        stream.cctx.thread_type = "AUTO"
         for number, frame in enumerate(frames):
             scaled = scaler.reformat(frame, *kind.size, kind.pixels)
             scaled.pts, scaled.time_base = number, Fraction(1, RATE)

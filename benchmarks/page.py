@@ -80,12 +80,14 @@ def search_seconds(api: httpx.Client, words: str) -> float:
 
 
 def start_indexing(api: httpx.Client, library: Path) -> None:
-    """Adds the shared sets that the library lacks, and waits until moments are arriving."""
-    before = api.get("status").json()["summary"]["moments"]
+    """Adds the shared sets that the library lacks, and waits until the encoder is at work."""
     for name in ("activities", "workout", "captions"):
         api.post("folders", json={"path": str(DATA / name)}).raise_for_status()
-    while api.get("status").json()["summary"]["moments"] == before:
-        assert state(api) == "running", f"{library} already holds all the footage."
+    while True:
+        indexing = api.get("status").json()["indexing"]
+        assert indexing["state"] == "running", f"{library} already holds all the footage."
+        if (progress := indexing["progress"]) and progress["moments"] and progress["fraction"]:
+            return
         time.sleep(0.2)
 
 

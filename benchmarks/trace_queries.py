@@ -87,7 +87,7 @@ def write_edit(paths: list[Path], chance: random.Random, file: Path) -> list[Cut
     with av.open(file, "w") as output:
         options = {"crf": str(chance.randint(20, 30)), "preset": "veryfast"}
         stream = output.add_stream("libx264", rate=rate, options=options)
-        stream.width, stream.height = EDIT_SIZE
+        stream.cctx.width, stream.cctx.height = EDIT_SIZE
         for path in paths:
             times = frame_times(path)
             count = round(min(chance.uniform(1, 5), times[-1]) * rate)

@@ -37,10 +37,10 @@ def write_frames(path, frames, rate=RATE, codec="libx264", gop=RATE, options=Non
         options = {"preset": "veryfast", "sc_threshold": "0", "threads": "1", **(options or {})}
     with av.open(str(path), "w", options=container or {}) as output:
         stream = output.add_stream(codec, rate=Fraction(rate), options=options)
-        stream.gop_size = gop
+        stream.cctx.gop_size = gop
         for number, picture in enumerate(frames):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture)
             frame.pts = number
             output.mux(stream.encode(frame))

@@ -13,7 +13,7 @@ from shotseek.errors import ShotseekError, UsageError
 _COMMANDS = "serve demo index search searches learn tag labels trace shots status forget"
 
 app = typer.Typer(
-    help="Find shots by words, pictures or objects, and learn which moments earn a tag.",
+    description="Find shots by words, pictures or objects, and learn which moments earn a tag.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -16,11 +16,14 @@ _WORDS = "a rocket on its launch pad"
 
 def demo(
     folder: Annotated[
-        Path | None, typer.Argument(help="Where to put the clips. Default: your data folder.")
+        Path | None,
+        typer.Argument(description="Where to put the clips. Default: your data folder."),
     ] = None,
     library: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="The library to use. Default: one for the demo alone."),
+        typer.Option(
+            metavar="DIR", description="The library to use. Default: one for the demo alone."
+        ),
     ] = None,
     model: ModelOption = None,
     json: JsonOption = False,

@@ -10,7 +10,7 @@ from shotseek.cli.output import counted, print_json
 
 
 def forget(
-    paths: Annotated[list[Path], typer.Argument(help="Folders or files.", readable=False)],
+    paths: Annotated[list[Path], typer.Argument(description="Folders or files.", readable=False)],
     library: LibraryOption = None,
     json: JsonOption = False,
 ) -> None:

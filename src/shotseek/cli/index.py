@@ -17,20 +17,29 @@ from shotseek.values.reports import IndexReport
 def index(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Folders or files. Default: those indexed before.", readable=False),
+        typer.Argument(
+            description="Folders or files. Default: those indexed before.", readable=False
+        ),
     ] = None,
-    photos: Annotated[bool, typer.Option("--photos", help="Index still pictures too.")] = False,
+    photos: Annotated[
+        bool, typer.Option("--photos", description="Index still pictures too.")
+    ] = False,
     channels: Annotated[
         str | None,
-        typer.Option(metavar="A,B", help="Some of meaning, color, texture, layout. Default: all."),
+        typer.Option(
+            metavar="A,B", description="Some of meaning, color, texture, layout. Default: all."
+        ),
     ] = None,
     neighbours: Annotated[
         bool,
-        typer.Option("--neighbours", help="Also store the frames either side of each keyframe."),
+        typer.Option(
+            "--neighbours", description="Also store the frames either side of each keyframe."
+        ),
     ] = False,
     workers: WorkersOption = None,
     cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler's machines.")
+        str | None,
+        typer.Option(metavar="ADDRESS", description="Work on this Dask scheduler's machines."),
     ] = None,
     library: LibraryOption = None,
     model: ModelOption = None,

@@ -12,10 +12,13 @@ from shotseek.cli.output import counted, print_json, print_table, say
 def labels(
     file: Annotated[
         Path | None,
-        typer.Argument(help="A .csv or .xlsx file to write every answer to, for `learn` to read."),
+        typer.Argument(
+            description="A .csv or .xlsx file to write every answer to, for `learn` to read."
+        ),
     ] = None,
     delete: Annotated[
-        list[str] | None, typer.Option(metavar="TAG", help="Then remove this tag and its answers.")
+        list[str] | None,
+        typer.Option(metavar="TAG", description="Then remove this tag and its answers."),
     ] = None,
     as_json: JsonOption = False,
     folder: LibraryOption = None,

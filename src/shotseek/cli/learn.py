@@ -14,32 +14,40 @@ def learn(
     labels: Annotated[
         Path | None,
         typer.Argument(
-            help="A CSV, TSV or XLSX table, or a folder of folders named for tags. "
+            description="A CSV, TSV or XLSX table, or a folder of folders named for tags. "
             "Leave it out to learn again from the stored labels."
         ),
     ] = None,
     path_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column that names the clips.")
+        str | None, typer.Option(metavar="NAME", description="The column that names the clips.")
     ] = None,
     tag_column: Annotated[
-        str | None, typer.Option(metavar="A,B", help="The columns that hold the tags.")
+        str | None, typer.Option(metavar="A,B", description="The columns that hold the tags.")
     ] = None,
     group_column: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help='The column that names sites or sources, or "folder".'),
+        typer.Option(
+            metavar="NAME", description='The column that names sites or sources, or "folder".'
+        ),
     ] = None,
     root: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where the table's relative paths start.")
+        Path | None,
+        typer.Option(metavar="DIR", description="Where the table's relative paths start."),
     ] = None,
     partial: Annotated[
-        bool, typer.Option("--partial", help="A tag that a row leaves out is unknown, not absent.")
+        bool,
+        typer.Option(
+            "--partial", description="A tag that a row leaves out is unknown, not absent."
+        ),
     ] = False,
     recall: Annotated[
         float | None,
-        typer.Option(metavar="SHARE", help="Set thresholds to find this share, such as 0.95."),
+        typer.Option(
+            metavar="SHARE", description="Set thresholds to find this share, such as 0.95."
+        ),
     ] = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Only show how the labels are understood.")
+        bool, typer.Option("--check", description="Only show how the labels are understood.")
     ] = False,
     as_json: JsonOption = False,
     folder: LibraryOption = None,

@@ -15,7 +15,7 @@ LibraryOption = Annotated[
     typer.Option(
         "--library",
         metavar="DIR",
-        help="The library folder. Default: SHOTSEEK_LIBRARY, else your data folder.",
+        description="The library folder. Default: SHOTSEEK_LIBRARY, else your data folder.",
     ),
 ]
 ModelOption = Annotated[
@@ -23,24 +23,26 @@ ModelOption = Annotated[
     typer.Option(
         "--model",
         metavar="DIR",
-        help="A folder of SigLIP weights. Default: SHOTSEEK_MODEL, else one download.",
+        description="A folder of SigLIP weights. Default: SHOTSEEK_MODEL, else one download.",
     ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
+JsonOption = Annotated[bool, typer.Option("--json", description="Print one JSON object per line.")]
 ExportOption = Annotated[
     Path | None,
     typer.Option(
         "--export",
         metavar="FILE",
-        help="Also write a .csv, .xlsx, .json, .otio, .edl, .xml, .mp4 or .html file.",
+        description="Also write a .csv, .xlsx, .json, .otio, .edl, .xml, .mp4 or .html file.",
     ),
 ]
 HandlesOption = Annotated[
     float,
-    typer.Option(min=0, metavar="SECONDS", help="Extra time either side of each exported clip."),
+    typer.Option(
+        ge=0, metavar="SECONDS", description="Extra time either side of each exported clip."
+    ),
 ]
 WorkersOption = Annotated[
-    int | None, typer.Option(min=1, max=256, metavar="N", help="Cores to use. Default: all.")
+    int | None, typer.Option(ge=1, le=256, metavar="N", description="Cores to use. Default: all.")
 ]
 
 

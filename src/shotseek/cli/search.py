@@ -22,14 +22,14 @@ from shotseek.values.pictures import Box
 
 
 def _option(metavar: str, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False, **more)
+    return typer.Option(*names, metavar=metavar, description=text, show_default=False, **more)
 
 
 _DAY = {"formats": ["%Y-%m-%d"]}
 
 
 def search(
-    words: Annotated[list[str] | None, typer.Argument(help="What the shot shows.")] = None,
+    words: Annotated[list[str] | None, typer.Argument(description="What the shot shows.")] = None,
     like: Annotated[
         str | None, _option("FILE[@SECONDS]", "A picture, a frame of a video, or a hit's id.")
     ] = None,
@@ -46,9 +46,9 @@ def search(
     max_duration: Annotated[float | None, _option("SECONDS", "Videos at most so long.")] = None,
     min_resolution: Annotated[int | None, _option("PIXELS", "Shorter side, such as 1080.")] = None,
     max_resolution: Annotated[int | None, _option("PIXELS", "Shorter side, at most.")] = None,
-    per_video: Annotated[bool, typer.Option("--per-video", help="One hit a video.")] = False,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many hits.")] = 20,
-    offset: Annotated[int, _option("N", "Skip this many hits.", min=0)] = 0,
+    per_video: Annotated[bool, typer.Option("--per-video", description="One hit a video.")] = False,
+    limit: Annotated[int, typer.Option(ge=1, metavar="N", description="How many hits.")] = 20,
+    offset: Annotated[int, _option("N", "Skip this many hits.", ge=0)] = 0,
     save: Annotated[str | None, _option("NAME", "Keep this search and its judgements.")] = None,
     saved: Annotated[str | None, _option("NAME", "Start from a saved search.")] = None,
     export: ExportOption = None,

@@ -11,11 +11,12 @@ from shotseek.values.hits import SavedSearch
 
 
 def searches(
-    name: Annotated[str | None, typer.Argument(help="A saved search. Default: all.")] = None,
+    name: Annotated[str | None, typer.Argument(description="A saved search. Default: all.")] = None,
     label: Annotated[
-        str | None, typer.Option(metavar="TAG", help="Turn its judgements into labels for a tag.")
+        str | None,
+        typer.Option(metavar="TAG", description="Turn its judgements into labels for a tag."),
     ] = None,
-    delete: Annotated[bool, typer.Option("--delete", help="Delete it.")] = False,
+    delete: Annotated[bool, typer.Option("--delete", description="Delete it.")] = False,
     library: LibraryOption = None,
     json: JsonOption = False,
 ) -> None:

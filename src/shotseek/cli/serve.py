@@ -14,16 +14,18 @@ from shotseek.cli.output import say
 def serve(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Folders or files to add. Default: carry on."),
+        typer.Argument(
+            metavar="[PATH]...", description="Folders or files to add. Default: carry on."
+        ),
     ] = None,
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="Default: 7468, or else a free one."),
+        typer.Option(ge=0, le=65535, metavar="N", description="Default: 7468, or else a free one."),
     ] = None,
     no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
+        bool, typer.Option("--no-browser", description="Only print the address.")
     ] = False,
-    photos: Annotated[bool, typer.Option("--photos", help="Index photos too.")] = False,
+    photos: Annotated[bool, typer.Option("--photos", description="Index photos too.")] = False,
     library: LibraryOption = None,
     model: ModelOption = None,
 ) -> None:

@@ -16,7 +16,7 @@ from shotseek.values.videos import Shot
 
 
 def shots(
-    files: Annotated[list[Path], typer.Argument(help="Videos, or folders.", readable=False)],
+    files: Annotated[list[Path], typer.Argument(description="Videos, or folders.", readable=False)],
     export: ExportOption = None,
     handles: HandlesOption = 0.0,
     workers: WorkersOption = None,

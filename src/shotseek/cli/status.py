@@ -13,9 +13,9 @@ _EMPTY = "The library is empty. Add footage with: shotseek index FOLDER"
 
 
 def status(
-    videos: Annotated[bool, typer.Option("--videos", help="List every video.")] = False,
+    videos: Annotated[bool, typer.Option("--videos", description="List every video.")] = False,
     check: Annotated[
-        bool, typer.Option("--check", help="Read the whole library, and report any damage.")
+        bool, typer.Option("--check", description="Read the whole library, and report any damage.")
     ] = False,
     library: LibraryOption = None,
     json: JsonOption = False,

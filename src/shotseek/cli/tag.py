@@ -20,14 +20,15 @@ from shotseek.values.tags import ClipTag
 def tag(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Indexed files or folders. Default: all."),
+        typer.Argument(metavar="[PATH]...", description="Indexed files or folders. Default: all."),
     ] = None,
     absent_too: Annotated[
-        bool, typer.Option("--all", help="Also print the tags judged absent.")
+        bool, typer.Option("--all", description="Also print the tags judged absent.")
     ] = False,
-    only: Annotated[str | None, typer.Option(metavar="TAG", help="Just this tag.")] = None,
+    only: Annotated[str | None, typer.Option(metavar="TAG", description="Just this tag.")] = None,
     moments: Annotated[
-        int, typer.Option(min=1, metavar="N", help="How many moments --json gives for each tag.")
+        int,
+        typer.Option(ge=1, metavar="N", description="How many moments --json gives for each tag."),
     ] = 3,
     export: ExportOption = None,
     handles: HandlesOption = 0.0,

@@ -19,7 +19,7 @@ _SHORTEST_GAP = 0.1
 
 
 def trace(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A picture or a video.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", description="A picture or a video.")],
     export: ExportOption = None,
     handles: HandlesOption = 0.0,
     as_json: JsonOption = False,

@@ -56,7 +56,7 @@ def read_arff(path: Path) -> Relation:
             raise ValueError(f"line {number} has a value that is not a number") from error
         rows.append(fields)
     columns = {name: [row[at] for row in rows] for at, name in enumerate(names) if name in wanted}
-    return Relation(bags, columns)
+    return Relation(list(bags), columns)
 
 
 def _header(lines: list[str]) -> tuple[list[str], int, int]:

@@ -11,7 +11,8 @@ def logistic_rules(values: Floats, labels: Floats, cost: float) -> tuple[Floats,
     positives = labels.sum(axis=0, dtype=np.float64)
     coefficients = np.zeros((values.shape[1], labels.shape[1]))
     intercepts = np.log((positives + 0.5) / (len(labels) - positives + 0.5))
+    solver = "newton-cholesky" if len(values) > 10 * values.shape[1] else "lbfgs"
     for k in np.flatnonzero((positives > 0) & (positives < len(labels))):
-        rule = LogisticRegression(C=cost, max_iter=1000).fit(values, labels[:, k])
+        rule = LogisticRegression(C=cost, solver=solver, max_iter=1000).fit(values, labels[:, k])
         coefficients[:, k], intercepts[k] = rule.coef_[0], rule.intercept_[0]
     return coefficients, intercepts

@@ -86,8 +86,10 @@ class Viewing(Base):
             rows = page.selects(db)
         with self._store.snapshot() as snapshot:
             return [
-                BinEntry(number, video, snapshot.locate(found.key) or found.paths[0], *rest)
-                for number, video, *rest in rows
+                BinEntry(
+                    number, video, snapshot.locate(found.key) or found.paths[0], start, end, note
+                )
+                for number, video, start, end, note in rows
                 if (found := snapshot.video_with_id(video))
             ]
 

@@ -28,13 +28,13 @@ def read_info(path: str | os.PathLike[str]) -> VideoInfo:
 
 def describe(container: InputContainer, stream: VideoStream, first: VideoFrame) -> VideoInfo:
     width, height = Painter(stream).size(first)
-    sound = [audio.codec_context for audio in container.streams.audio if audio.codec_context]
+    sound = [audio.cctx for audio in container.streams.audio if audio.cctx]
     return VideoInfo(
         width=width,
         height=height,
         duration=max(container.duration or 0, 0) / 1e6,
         rate=stated_rate(stream),
-        codec=stream.codec_context.codec.canonical_name,
+        codec=stream.cctx.codec.canonical_name,
         timecode=_timecode(container, stream),
         recorded=_recorded(container),
         audio_channels=sum(track.channels for track in sound),

@@ -36,9 +36,9 @@ def open_video(
     try:
         with _open_on(device, file) if device else _open(file) as container:
             stream = _main_stream(file, container)
-            stream.codec_context.thread_count = threads
-            stream.codec_context.thread_type = "AUTO"
-            stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+            stream.cctx.thread_count = threads
+            stream.cctx.thread_type = "AUTO"
+            stream.cctx.options = {"max_pixels": str(MAX_PIXELS)}
             yield container, stream
     except av.FFmpegError as error:
         raise_if_unreadable(file, error)
@@ -73,7 +73,7 @@ def _open(path: Path) -> InputContainer:
     if not status.st_size:
         raise Damaged(f"{path}: the file is empty. Copy it again.")
     try:
-        return av.open(path, container_options=_ONE_FILE_ONLY, metadata_errors="replace")
+        return av.open(path, container_options=_ONE_FILE_ONLY)
     except av.error.ArgumentError as error:
         raise Unsupported(
             f"{path}: not in a video format that shotseek reads. Convert it to MP4 or MOV."
@@ -83,12 +83,7 @@ def _open(path: Path) -> InputContainer:
 def _open_on(device: str, path: Path) -> InputContainer:
     """Codecs that the device lacks are decoded in software."""
     try:
-        return av.open(
-            path,
-            container_options=_ONE_FILE_ONLY,
-            metadata_errors="replace",
-            hwaccel=HWAccel(device),
-        )
+        return av.open(path, container_options=_ONE_FILE_ONLY, hwaccel=HWAccel(device))
     except (av.FFmpegError, ValueError) as error:
         # The fault is not the file's, so it must be tried again.
         raise Unreadable(
@@ -103,11 +98,11 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
         if container.streams.audio:
             raise Unsupported(f"{path}: audio only, with no video. Only pictures are searched.")
         raise Damaged(f"{path}: it has no video stream. Restore it from a copy.")
-    decodable = [stream for stream in videos if stream.codec_context]
+    decodable = [stream for stream in videos if stream.cctx]
     if not decodable:
         raise Unsupported(f"{path}: it uses a codec that FFmpeg cannot decode. Index its proxy.")
     # Motion photos carry a larger track of two frames beside the real one.
-    main = max(decodable, key=lambda s: (not 0 < s.frames <= 2, s.width * s.height))
-    if main.width * main.height > MAX_PIXELS:
+    main = max(decodable, key=lambda s: (not 0 < s.frames <= 2, s.cctx.width * s.cctx.height))
+    if main.cctx.width * main.cctx.height > MAX_PIXELS:
         raise Unsupported(f"{path}: it has frames larger than 16K. Index a smaller proxy.")
     return main

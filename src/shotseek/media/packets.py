@@ -43,7 +43,7 @@ def read_packets(container: InputContainer, stream: VideoStream) -> Iterator[Pac
 def decode(stream: VideoStream, packet: "Packet | None") -> list[VideoFrame] | None:
     """The frames that a packet releases, or None if it is damaged. No packet drains the decoder."""
     try:
-        return stream.codec_context.decode(packet)
+        return stream.cctx.decode(packet)
     except av.FFmpegError:
         return None
 
@@ -64,15 +64,15 @@ def no_frames(container: InputContainer) -> Damaged:
 def hides_display_order(container: InputContainer, stream: VideoStream) -> bool:
     """Whether only decoding tells in which order the packets are shown."""
     return (
-        bool(stream.codec_context.has_b_frames)
+        bool(stream.cctx.has_b_frames)
         and container.format.name in _UNTIMED_CONTAINERS
-        and stream.codec_context.name in _FREELY_ORDERED_CODECS
+        and stream.cctx.name in _FREELY_ORDERED_CODECS
     )
 
 
 def stated_rate(stream: VideoStream) -> Fraction:
     """The first believable frame rate in the headers."""
-    for rate in (stream.guessed_rate, stream.average_rate, stream.codec_context.framerate):
+    for rate in (stream.guessed_rate, stream.average_rate, stream.cctx.framerate):
         if rate and 0 < float(rate) < 1000:
             return Fraction(rate.numerator, rate.denominator)
     return _FALLBACK_RATE

@@ -24,7 +24,7 @@ from shotseek.media.packets import stated_rate
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from shotseek.media.suffixes import PHOTO_SUFFIXES
 from shotseek.media.tone import HDR_CURVES
-from shotseek.media.writing import BT709, as_yuv
+from shotseek.media.writing import BT709, as_yuv, set_size
 from shotseek.values.pictures import RGB
 
 _SIDE = 960
@@ -67,7 +67,7 @@ def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:
     """
     with open_video(path) as (_, stream):
         rate = _playing_rate(stated_rate(stream))
-        side = _HDR_SIDE if stream.codec_context.color_trc in HDR_CURVES else _SIDE
+        side = _HDR_SIDE if stream.cctx.color_trc in HDR_CURVES else _SIDE
     scaler = VideoReformatter()
     with av.open(file, "w", "mp4", _FRAGMENTS) as output, closing(Soundtrack(path, start)) as sound:
         video = output.add_stream("libx264", rate=rate, options=_QUICK_H264)
@@ -76,7 +76,7 @@ def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:
         position = sound.take(_AAC_DELAY).shape[1]
         for tick, picture in enumerate(steady_frames(path, start, end, rate, side)):
             if not tick:
-                video.height, video.width = (max(2, side & ~1) for side in picture.shape[:2])
+                set_size(video, *picture.shape[1::-1])
             output.mux(video.encode(as_yuv(scaler, picture, video, tick)))
             due = round((tick + 1) / rate * SAMPLE_RATE)
             output.mux(audio.encode(sound_frame(sound.take(due - position), position)))

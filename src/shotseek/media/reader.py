@@ -28,7 +28,7 @@ def open_reader(
     """A rough reader leaves out deblocking, which no thumbnail shows, and may use hardware."""
     device = os.environ.get("SHOTSEEK_DECODER") if rough else None
     with open_video(path, device=device) as (container, stream):
-        decoder = stream.codec_context
+        decoder = stream.cctx
         if rough and decoder.name in _ROUGH_CODECS:
             decoder.options = decoder.options | _ROUGH
         # The AV1 decoder would keep for good the `skip_frame` that it is opened with.
@@ -83,7 +83,7 @@ class Reader:
 
     def _decode(self, begin: int, end: int, wanted: set[int]) -> Iterator[tuple[int, VideoFrame]]:
         """Decode a range of packets, and strike the frames that come out from `wanted`."""
-        decoder = self._stream.codec_context
+        decoder = self._stream.cctx
         decoder.flush_buffers()
         waiting: list[int] = []
         for row in range(begin, end + 1):

@@ -15,7 +15,7 @@ from shotseek.media.opening import open_video
 from shotseek.media.playback import steady_frames
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from shotseek.media.stills import read_still
-from shotseek.media.writing import BT709, as_yuv
+from shotseek.media.writing import BT709, as_yuv, set_size
 from shotseek.values.pictures import RGB
 
 _MARK = "Exported by shotseek"
@@ -44,12 +44,12 @@ def write_reel(
     file: Path, cuts: Sequence[Cut], size: tuple[int, int], rate: Fraction, title: str
 ) -> None:
     """H.264 and stereo AAC. Pictures of another shape get black bars."""
-    size = max(2, size[0] & ~1), max(2, size[1] & ~1)
     scaler = VideoReformatter()
     with av.open(str(file), "w", "mp4", {"movflags": "+faststart"}) as output:
         output.metadata.update(title=title.encode(errors="replace").decode(), comment=_MARK)
         video = output.add_stream("libx264", rate=rate, options=_H264)
-        video.width, video.height = size
+        set_size(video, *size)
+        size = video.cctx.width, video.cctx.height
         audio = output.add_stream("aac", rate=SAMPLE_RATE, layout="stereo")
         position = 0
         for tick, (picture, sound) in enumerate(_ticks(cuts, size, rate)):

@@ -62,7 +62,7 @@ def _runs(path: str | os.PathLike[str], start: float) -> Generator[tuple[int, Sa
         origin = float((first_frame(container, video).pts or 0) * (video.time_base or 0))
     # Sound that breaks off, or changes its format midway, is no reason to lose the pictures.
     with suppress(Damaged, ValueError), open_video(path) as (container, video):
-        track = next((track for track in container.streams.audio if track.codec_context), None)
+        track = next((track for track in container.streams.audio if track.cctx), None)
         if track is None:
             return
         if start > _LEAD_SECONDS and video.time_base:

@@ -105,8 +105,8 @@ def read_table(path: Path, tick: Tick = no_tick) -> tuple[Table, VideoInfo, str 
         packets, first = _read(container, stream, tick)
         ordered = not hides_display_order(container, stream)
         period = 1 / stated_rate(stream)
-        unit = Fraction(str(stream.time_base)) if stream.time_base else period
-        if first.interlaced_frame and stream.codec_context.name == "h264":
+        unit = Fraction(stream.time_base.num, stream.time_base.den) if stream.time_base else period
+        if first.interlaced_frame and stream.cctx.name == "h264":
             _hide_second_fields(packets, unit, stream)
         starts, length = presentation_times(
             packets,
@@ -165,7 +165,7 @@ def _read(
 
 def _hide_second_fields(packets: NDArray[Any], unit: Fraction, stream: VideoStream) -> None:
     """AVCHD and broadcast H.264 may give each field a packet of its own."""
-    rate = float(stream.codec_context.framerate or stated_rate(stream))
+    rate = float(stream.cctx.framerate or stated_rate(stream))
     frames_long = packets["duration"] * float(unit) * rate
     is_field = (frames_long > 0.4) & (frames_long < 0.6)
     rows = np.arange(len(packets))

@@ -15,12 +15,17 @@ BT709 = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709"
 """The encoder options that describe the frames of `as_yuv`."""
 
 
+def set_size(stream: VideoStream, width: int, height: int) -> None:
+    """Rounded down to even numbers, which 4:2:0 colour needs."""
+    stream.cctx.width, stream.cctx.height = max(2, width & ~1), max(2, height & ~1)
+
+
 def as_yuv(scaler: VideoReformatter, picture: RGB, stream: VideoStream, number: int) -> VideoFrame:
     """The stream's frame of that number, stretched to its size."""
     frame = scaler.reformat(
         VideoFrame.from_ndarray(picture),
-        stream.width,
-        stream.height,
+        stream.cctx.width,
+        stream.cctx.height,
         "yuv420p",
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,
@@ -37,6 +42,6 @@ def write_video(path: str | os.PathLike[str], frames: Iterable[RGB], rate: int |
         stream = output.add_stream("libx264", rate=rate, options=options)
         for number, picture in enumerate(frames):
             if not number:
-                stream.height, stream.width = (max(2, side & ~1) for side in picture.shape[:2])
+                set_size(stream, *picture.shape[1::-1])
             output.mux(stream.encode(as_yuv(scaler, picture, stream, number)))
         output.mux(stream.encode())

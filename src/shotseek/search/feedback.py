@@ -23,6 +23,8 @@ def with_feedback(view: View, cues: Sequence[Cue], yes: Rows, no: Rows) -> list[
     refined = [
         cue.refined(view, view.within(cue.column, yes), view.within(cue.column, no)) for cue in cues
     ]
+    if len(cues) < 2:
+        return refined
     weights = _learned_weights(view, cues, yes, no)
     return [replace(cue, weight=weight) for cue, weight in zip(refined, weights, strict=True)]
 

@@ -53,7 +53,7 @@ def describe_object(encoder: Encoder, picture: RGB, area: Area) -> ObjectQuery:
     whole, close = (encode(encoder, view, every_core=True) for view in (picture, crop))
     views = probes_inside(whole, area), probes_inside(close, area_in_crop)
     probes, weights = map(np.concatenate, zip(*views, strict=True))
-    return ObjectQuery(close.vector, probes, weights / len(views), whole.vector)
+    return ObjectQuery(close.vector, probes, np.float32(1 / len(views)) * weights, whole.vector)
 
 
 def locate(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> tuple[Vectors, Vectors]:

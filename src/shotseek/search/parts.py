@@ -54,7 +54,7 @@ def _scan(codes: NDArray[np.uint8], table: NDArray[np.uint16]) -> NDArray[np.uin
     for row in range(len(codes)):
         best = found[row]
         for part in range(codes.shape[1]):
-            _keep_best(best, table, codes[row, part], np.uint32(part))
+            _keep_best(best, table, codes[row, part], np.uint32(part))  # type: ignore[call-arg]
     return found
 
 

@@ -9,7 +9,7 @@ from shotseek.errors import UsageError
 from shotseek.store.snapshot import Snapshot
 
 WEAK_BELOW = 0.06
-"""Nine in ten true descriptions have a higher cosine with their picture."""
+"""About nine in ten true descriptions have a higher cosine with their picture."""
 
 # SigLIP learned from the captions of web pictures. A second wording steadies a terse query.
 _WORDINGS = ("{}", "a video of {}")

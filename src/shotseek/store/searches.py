@@ -58,4 +58,5 @@ def _example(like: Any) -> Example | None:
 
 def _filters(fields: dict[str, Any]) -> Filters:
     days = {name: date.fromisoformat(fields[name]) for name in ("since", "until") if fields[name]}
-    return Filters(**fields | days | {"folder": fields["folder"] and Path(fields["folder"])})
+    fields.update(days, folder=fields["folder"] and Path(fields["folder"]))
+    return Filters(**fields)

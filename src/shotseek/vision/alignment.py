@@ -61,14 +61,14 @@ def uncovered(size: int) -> Floats:
     """0 at the bottom and in the corners, where subtitles and logos go, and 1 elsewhere."""
     down, across = centres(size)[:, None], centres(size)[None, :]
     corners = (np.abs(across - 0.5) > 0.22) & (np.abs(down - 0.5) > 0.25)
-    return (~corners & (down < 0.8)).astype(np.float32)
+    return np.asarray(~corners & (down < 0.8), np.float32)
 
 
 @cache
 def _trust(size: int) -> Floats:
     # The rim may hold what is left of a bar.
     within = np.abs(centres(size) - 0.5) < 0.46
-    return np.maximum(uncovered(size) * np.outer(within, within), np.float32(0.05))
+    return np.asarray(np.maximum(uncovered(size) * np.outer(within, within), 0.05), np.float32)
 
 
 def align(
@@ -109,8 +109,8 @@ def align(
 
 def inside(windows: Windows, size: int) -> Floats:
     """1 where a window lies within its picture, and 0 beyond."""
-    within = (np.abs(positions(windows, size) - 0.5) < 0.5).astype(np.float32)
-    return within[:, 0, :, None] * within[:, 1, None, :]
+    within = np.abs(positions(windows, size) - 0.5) < 0.5
+    return np.asarray(within[:, 0, :, None] & within[:, 1, None, :], np.float32)
 
 
 def _tones(views: Floats, shape: tuple[int, ...]) -> Floats:

@@ -75,15 +75,14 @@ def _text_lines(patches: Floats) -> NDArray[np.bool_]:
     lines = written.copy()
     lines[:, 1:] |= written[:, :-1]
     lines[:, :-1] |= written[:, 1:]
-    return lines & (lines.sum(axis=1, keepdims=True) <= _TEXT_LINES)
+    return np.asarray(lines & (lines.sum(axis=1, keepdims=True) <= _TEXT_LINES))
 
 
 def _structure(pictures: Floats, counted: Floats, fit: Fit) -> Floats:
     """What is left once the local mean is taken away. Nothing leaks in from uncounted pixels."""
     blur = _gaussian(fit.detail.size, fit.detail.size, 2.5 * fit.detail.blur)
     means = blur @ (pictures * counted) @ blur.T / (blur @ counted @ blur.T + 1e-3)
-    structure: Floats = (pictures - means) * counted
-    return structure
+    return np.asarray((pictures - means) * counted, np.float32)
 
 
 @cache

@@ -149,3 +149,18 @@ def test_bags_unlike_any_that_were_learned_from_are_not_sure_positives(model, un
     strange = unseen.packed.take(np.arange(50))
     away = np.linalg.svd(unseen.centres)[2][-1]
     assert model.predict_proba(strange.holding(strange.instances + 100 * away)).max() < 0.9
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_small_mess_of_labels_and_groups_gives_probabilities(seed):
+    rng = np.random.default_rng(seed)
+    count, tags, features = rng.integers(2, 14), rng.integers(1, 4), rng.integers(1, 5)
+    scale = 10.0 ** rng.integers(-12, 12)
+    bags = [scale * rng.integers(0, 3, (rng.integers(1, 60), features)) for _ in range(count)]
+    labels = rng.choice([0, 1, np.nan], (count, tags))
+    labels[0], labels[1] = np.arange(tags) == 0, np.nan
+    groups, names = rng.integers(0, 3, count), rng.standard_normal((tags, features))
+    model = BagClassifier(recall=[None, 1.0][seed % 2]).fit(bags, labels, groups, names)
+    for values in (model.held_out_, model.predict_proba(bags), *model.relevance(bags)):
+        assert ((values >= 0) & (values <= 1)).all()
+    assert np.isfinite(model.decision_function([1e3 * bag for bag in bags])).all()

@@ -11,10 +11,10 @@ from shotseek.cli.output import counted, say
 
 
 def bags(
-    data: Annotated[Path, typer.Argument(help="An .arff, .csv, .mat or .npz file of bags.")],
+    data: Annotated[Path, typer.Argument(description="An .arff, .csv, .mat or .npz file of bags.")],
     methods: MethodsOption = None,
     standardise: Annotated[
-        bool, typer.Option(help="Give each feature unit deviation in the training folds.")
+        bool, typer.Option(description="Give each feature unit deviation in the training folds.")
     ] = True,
     seed: SeedOption = 0,
     json: JsonOption = False,

@@ -12,10 +12,10 @@ from shotseek.cli.output import print_json, print_table
 
 def boxes(
     data: Annotated[
-        Path, typer.Argument(help="A folder with boxes.csv: path, object, x, y, w, h.")
+        Path, typer.Argument(description="A folder with boxes.csv: path, object, x, y, w, h.")
     ],
     channels: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Channels to index. Default: all.")
+        str | None, typer.Option(metavar="A,B", description="Channels to index. Default: all.")
     ] = None,
     library: KeptLibraryOption = None,
     model: ModelOption = None,

@@ -11,7 +11,7 @@ from shotseek.cli.output import print_json, print_table
 
 
 def captions(
-    data: Annotated[Path, typer.Argument(help="A folder with captions.csv: path, caption.")],
+    data: Annotated[Path, typer.Argument(description="A folder with captions.csv: path, caption.")],
     library: KeptLibraryOption = None,
     model: ModelOption = None,
     json: JsonOption = False,

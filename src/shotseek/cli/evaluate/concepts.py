@@ -11,7 +11,9 @@ from shotseek.cli.output import print_json, print_table, say
 
 
 def concepts(
-    data: Annotated[Path, typer.Argument(help="A folder with labels.csv: path, label, group.")],
+    data: Annotated[
+        Path, typer.Argument(description="A folder with labels.csv: path, label, group.")
+    ],
     features: paper.FeaturesOption = "both",
     histogram: paper.HistogramOption = "hsv",
     soft: paper.SoftOption = True,

@@ -10,7 +10,9 @@ from shotseek.cli.output import print_json, print_table, short
 
 
 def cuts(
-    data: Annotated[Path, typer.Argument(help="A folder with a NAME.cuts.csv for each video.")],
+    data: Annotated[
+        Path, typer.Argument(description="A folder with a NAME.cuts.csv for each video.")
+    ],
     workers: WorkersOption = None,
     json: JsonOption = False,
     library: Annotated[Path | None, typer.Option(hidden=True)] = None,

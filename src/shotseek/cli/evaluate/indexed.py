@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 KeptLibraryOption = Annotated[
     Path | None,
     typer.Option(
-        "--library", metavar="DIR", help="Keep the index here, for reuse. Default: discard it."
+        "--library",
+        metavar="DIR",
+        description="Keep the index here, for reuse. Default: discard it.",
     ),
 ]
 

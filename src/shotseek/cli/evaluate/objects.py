@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 
 def objects(
     data: Annotated[
-        Path, typer.Argument(help="A folder with boxes.csv: path, object, x, y, w, h.")
+        Path, typer.Argument(description="A folder with boxes.csv: path, object, x, y, w, h.")
     ],
     features: paper.FeaturesOption = "color",
     histogram: paper.HistogramOption = "hs",
     soft: paper.SoftOption = True,
     raw: paper.RawOption = True,
     search: Annotated[
-        bool, typer.Option(help="Also index the pictures and score `search --box`.")
+        bool, typer.Option(description="Also index the pictures and score `search --box`.")
     ] = True,
     plot: paper.PlotOption = Path("shotseek-objects.png"),
     library: KeptLibraryOption = None,

@@ -10,18 +10,21 @@ from shotseek.cli.output import say
 
 FeaturesOption = Annotated[
     Literal["color", "texture", "both", "joined"],
-    typer.Option(help="'both' has a dictionary for each feature, 'joined' one for the two."),
+    typer.Option(description="'both' has a dictionary for each feature, 'joined' one for the two."),
 ]
 HistogramOption = Annotated[
-    Literal["hsv", "hs"], typer.Option(help="4x4x4 bins, or 32 of hue and saturation alone.")
+    Literal["hsv", "hs"], typer.Option(description="4x4x4 bins, or 32 of hue and saturation alone.")
 ]
 SoftOption = Annotated[
-    bool, typer.Option("--soft/--hard", help="Share a region among its nearest terms, or not.")
+    bool,
+    typer.Option("--soft/--hard", description="Share a region among its nearest terms, or not."),
 ]
 RawOption = Annotated[
-    bool, typer.Option("--raw/--weighted", help="Raw counts, or their roots times idf.")
+    bool, typer.Option("--raw/--weighted", description="Raw counts, or their roots times idf.")
 ]
-PlotOption = Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf to write.")]
+PlotOption = Annotated[
+    Path, typer.Option(metavar="FILE", description="A .png, .svg or .pdf to write.")
+]
 
 
 def draw(plot: Callable[[], None], file: Path, *, possible: bool) -> None:

@@ -17,10 +17,12 @@ MethodsOption = Annotated[
     str | None,
     typer.Option(
         metavar="A,B",
-        help="Some of SVM, TSVM, SML-stand-in, miGraph, MIMLSVM+, P-C2B and BagClassifier.",
+        description="Some of SVM, TSVM, SML-stand-in, miGraph, MIMLSVM+, P-C2B and BagClassifier.",
     ),
 ]
-SeedOption = Annotated[int, typer.Option(min=0, help="For the folds and the labelled frames.")]
+SeedOption = Annotated[
+    int, typer.Option(ge=0, description="For the folds and the labelled frames.")
+]
 
 MEASURES = ["Hamming loss", "One-error", "Coverage", "Ranking loss", "Average precision"]
 

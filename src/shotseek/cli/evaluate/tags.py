@@ -14,11 +14,12 @@ def tags(
     data: Annotated[
         Path,
         typer.Argument(
-            help="A table, or a folder with labels.csv: path, label, and perhaps group, start, end."
+            description="A table, or a folder with labels.csv: path, label, maybe group, start, end."
         ),
     ],
     channels: Annotated[
-        str, typer.Option(metavar="A,B", help="The features to compare. The paper's are layout.")
+        str,
+        typer.Option(metavar="A,B", description="The features to compare. The paper's are layout."),
     ] = "layout,meaning",
     methods: MethodsOption = None,
     seed: SeedOption = 0,

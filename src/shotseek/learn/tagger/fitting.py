@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shotseek.learn.bags import Bags, Floats
+from shotseek.learn.bags import Bags, Floats, Indices
 from shotseek.learn.tagger.blend import fit_blend
 from shotseek.learn.tagger.model import CHUNK_ROWS, Blend, Tagger, Verdict, sigmoid
 from shotseek.learn.tagger.moments import pooled
@@ -18,7 +18,8 @@ from shotseek.learn.tagger.unlabelled import lacking_negatives, with_hidden_posi
 
 # A read-out of whole bags that moves no tag's log odds by this much is not worth its time.
 LEAST_EFFECT = 0.1
-USUAL_SHARE = 0.9
+# Held-out log loss for each answer that is worth paying, to find tags in videos of many scenes.
+DILUTION_ALLOWANCE = 0.01
 
 
 def fit_tagger(
@@ -51,11 +52,27 @@ def fit_tagger(
         replace(fit.reader, wholes=tuple(whole for whole in fit.reader.wholes if next(keeps)))
         for fit in fits
     )
-    full, moments = (_calibrated(part, labels, problem.labels) for part in (columns, peaks))
-    verdict = Verdict(full, moments, float(np.quantile(bags.sizes, USUAL_SHARE)))
+    full, moments = (_calibrated(part, labels, assumed) for part in (columns, peaks))
+    verdict = _verdict(full, moments, columns, bags.sizes, labels)
     held_out = sigmoid(verdict(columns, bags.sizes))
     thresholds = thresholds_for(held_out, labels, recall)
     return Tagger(bags.instances.shape[1], readers, names, verdict, thresholds), held_out
+
+
+def _verdict(
+    full: Blend, moments: Blend, columns: Floats, sizes: Indices, labels: Floats
+) -> Verdict:
+    """Moments speak alone in every bag, in large ones, or only in those beyond any yet seen."""
+    answers = with_hidden_positives(labels, full(columns))
+
+    def loss(logits: Floats) -> float:
+        return float(np.nanmean(np.logaddexp(0, logits) - logits * answers))
+
+    limit = loss(full(columns)) + DILUTION_ALLOWANCE
+    verdicts = [
+        Verdict(full, moments, float(size)) for size in (0.5, *np.quantile(sizes, [0.9, 1]))
+    ]
+    return next(verdict for verdict in verdicts if loss(verdict(columns, sizes)) <= limit)
 
 
 def _calibrated(columns: Floats, labels: Floats, assumed: Floats) -> Blend:

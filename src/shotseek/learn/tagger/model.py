@@ -54,8 +54,8 @@ class Blend:
 class Verdict:
     """Blends of all read-outs, and of the first ones, which score instances.
 
-    A summary of a whole bag dilutes its tags once the bag outgrows those that were learned from.
-    So past `usual_size` the second blend takes over, wholly at twice that size.
+    A summary of a whole bag dilutes its tags when the bag holds more than those learned from.
+    So past `usual_size` the second blend may raise the first, all the way at twice that size.
     """
 
     full: Blend
@@ -64,7 +64,8 @@ class Verdict:
 
     def __call__(self, columns: Floats, sizes: Indices) -> Floats:
         outgrown = np.clip(sizes / self.usual_size - 1, 0, 1)[:, None]
-        logits: Floats = (1 - outgrown) * self.full(columns) + outgrown * self.moments(columns)
+        full = self.full(columns)
+        logits: Floats = full + outgrown * np.maximum(self.moments(columns) - full, 0)
         return logits
 
 
