@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -19,6 +20,11 @@ FOOTAGE = {
     "day2/market.mp4": (7, 8, 4),
 }
 """The scenes of each video in `footage`, two seconds each. Scenes 1 and 4 are shown twice."""
+
+
+def pytest_sessionstart():
+    # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionfinish(session):

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +59,11 @@ def test_shots_are_printed_to_the_frame(command, footage):
         [2, 4, 50, 99, "cut"],
         [4, 6, 100, 149, "cut"],
     ]
+
+
+def test_the_shots_of_a_folder_are_those_of_its_videos(command, footage):
+    lines = command("shots", footage / "day2", "--json").lines
+    assert [Path(line["path"]).stem for line in lines] == ["harbour"] * 2 + ["market"] * 3
 
 
 def test_the_demo_finds_and_tags_what_it_made(command, tmp_path):

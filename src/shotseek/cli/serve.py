@@ -14,9 +14,7 @@ from shotseek.cli.output import say
 def serve(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...", description="Folders or files to add. Default: carry on."
-        ),
+        typer.Argument(metavar="PATH", description="Folders or files to add. Default: carry on."),
     ] = None,
     port: Annotated[
         int | None,

@@ -20,7 +20,7 @@ from shotseek.values.tags import ClipTag
 def tag(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", description="Indexed files or folders. Default: all."),
+        typer.Argument(metavar="PATH", description="Indexed files or folders. Default: all."),
     ] = None,
     absent_too: Annotated[
         bool, typer.Option("--all", description="Also print the tags judged absent.")

@@ -1,5 +1,6 @@
 """Finds the shots of files on every core. It needs no library."""
 
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -11,6 +12,8 @@ from typing import Any
 
 from shotseek.errors import ShotseekError
 from shotseek.indexing.runner import LocalRunner, Schedule, Task
+from shotseek.indexing.walk import walk
+from shotseek.media.suffixes import AUDIO_SUFFIXES
 from shotseek.scan.shots import join_shots, span_transitions
 from shotseek.scan.source import Source, probe
 from shotseek.values.videos import Shot
@@ -42,8 +45,8 @@ class _Search:
 
 
 def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[FileShots]:
-    """A result for each file, in the order given."""
-    files = iter(paths)
+    """A result for each file, in the order given. A folder stands for the videos in it."""
+    files = (file for path in paths for file in _videos_at(path))
     searches: deque[_Search] = deque()
     spans: deque[Task] = deque()
 
@@ -71,6 +74,13 @@ def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[Fi
             while searches and (result := searches[0].result()):
                 searches.popleft()
                 yield result
+
+
+def _videos_at(path: Path) -> list[Path]:
+    found = walk(path, photos=False, excluded=(), unreadable=lambda *_: None)
+    files = sorted(Path(os.fsdecode(file)) for file, _ in found)
+    # With nothing found, opening the path itself names the fault.
+    return [file for file in files if file.suffix.lower() not in AUDIO_SUFFIXES] or [path]
 
 
 def _take_span(search: _Search, number: int, outcome: Future[Any]) -> None:

@@ -14,6 +14,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from shotseek.errors import Damaged, Unreadable, Unsupported
+from shotseek.media.suffixes import AUDIO_SUFFIXES, UNDECODABLE_SUFFIXES
 
 MAX_PIXELS = 16384 * 9216
 
@@ -63,6 +64,10 @@ def _unreadable(path: Path, error: OSError) -> Unreadable:
     return Unreadable(f"{path}: cannot be read ({error.strerror}). Check the path and its drive.")
 
 
+def _audio_only(path: Path) -> Unsupported:
+    return Unsupported(f"{path}: audio only, with no video. Only pictures are searched.")
+
+
 def _open(path: Path) -> InputContainer:
     try:
         status = path.stat()
@@ -70,6 +75,10 @@ def _open(path: Path) -> InputContainer:
         raise _unreadable(path, error) from error
     if not stat.S_ISREG(status.st_mode):
         raise Unsupported(f"{path}: not a file. Name a video file.")
+    if path.suffix.lower() in UNDECODABLE_SUFFIXES:
+        raise Unsupported(f"{path}: camera raw, which FFmpeg cannot decode. Index its proxy.")
+    if path.suffix.lower() in AUDIO_SUFFIXES:
+        raise _audio_only(path)
     if not status.st_size:
         raise Damaged(f"{path}: the file is empty. Copy it again.")
     try:
@@ -96,7 +105,7 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
     videos = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
     if not videos:
         if container.streams.audio:
-            raise Unsupported(f"{path}: audio only, with no video. Only pictures are searched.")
+            raise _audio_only(path)
         raise Damaged(f"{path}: it has no video stream. Restore it from a copy.")
     decodable = [stream for stream in videos if stream.cctx]
     if not decodable:

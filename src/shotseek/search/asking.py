@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from shotseek.search.words import words_vector
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Example
 from shotseek.values.pictures import RGB, Area, Box
+
+if TYPE_CHECKING:
+    from shotseek.search.points import PointCheck
 
 PICTURE_WEIGHTS = {"meaning": 1.0, "color": 0.06, "texture": 0.04, "layout": 0.02}
 # Only without the model: these match a box against whole pictures, background and all.
@@ -54,6 +58,8 @@ class Seen:
     is_blank: bool
     locator: RegionLocator | None = None
     """For a box, when there is no model to say where it is found."""
+    points: "PointCheck | None" = None
+    """For the same, since region terms cannot tell an object from its colours."""
 
 
 class Asker:
@@ -106,7 +112,11 @@ class Asker:
 
             vectors |= region_vectors(view.snapshot, picture, area)
         cues = _looks(vectors, _BOX_WEIGHTS if area else PICTURE_WEIGHTS)
-        return Seen(cues, is_blank(stored), area and RegionLocator(picture, area))
+        if not area:
+            return Seen(cues, is_blank(stored))
+        from shotseek.search.points import PointCheck
+
+        return Seen(cues, is_blank(stored), RegionLocator(picture, area), PointCheck(picture, area))
 
     def _usable(self, view: View, *, needed: bool) -> Encoder | None:
         try:

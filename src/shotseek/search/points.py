@@ -10,13 +10,14 @@ from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import RGB, Area
 from shotseek.vision.keypoints import agreeing_matches, salient_points
 
-CHECKED = 50
-"""Hits. Rank at least this many first, so that the order does not depend on the limit."""
 _TRUST = 0.25
 
 
 class PointCheck:
     """Remembers each stored picture's answer, for the next yes or no."""
+
+    hits = 50
+    """How many are checked. Rank at least so many, or the order would depend on the limit."""
 
     def __init__(self, picture: RGB, area: Area) -> None:
         points = salient_points(unpack(pack(picture)))
@@ -28,7 +29,7 @@ class PointCheck:
     def reranked(self, snapshot: Snapshot, ranking: Ranking) -> Ranking:
         """Scores only rise, towards 1. A single match is as likely chance, and earns nothing."""
         runs = list(ranking.runs)
-        for place, run in enumerate(runs[:CHECKED]):
+        for place, run in enumerate(runs[: self.hits]):
             row = int(ranking.scores.rows[ranking.moments.places[run.peak]])
             share = 1 - max(self._matches_in(snapshot, row), 1) ** -_TRUST
             runs[place] = replace(run, score=run.score + share * max(1 - run.score, 0))

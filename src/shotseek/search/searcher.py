@@ -49,7 +49,12 @@ class Searcher:
             return newest_videos(snapshot, plan.allowed, page, query.filters.folder)
         if not plan.allowed.any():
             return []
-        ranking = rank(view, plan, page.stop)
+        if seen.points:
+            ranking = seen.points.reranked(
+                snapshot, rank(view, plan, max(page.stop, seen.points.hits))
+            )
+        else:
+            ranking = rank(view, plan, page.stop)
         shown = replace(ranking, runs=ranking.runs[page])
         return as_hits(snapshot, shown, plan.yes, seen.locator, query.filters.folder)
 

@@ -14,7 +14,7 @@ def tags(
     data: Annotated[
         Path,
         typer.Argument(
-            description="A table, or a folder with labels.csv: path, label, maybe group, start, end."
+            description="A table, or a folder with labels.csv: path, label[, group, start, end]."
         ),
     ],
     channels: Annotated[
