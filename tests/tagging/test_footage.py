@@ -46,10 +46,12 @@ def test_half_the_activities_tag_the_rest_and_a_video_joined_from_them(
     with (data / "activities/labels.csv").open(encoding="utf-8") as file:
         labels = {data / "activities" / row["path"]: row["label"] for row in csv.DictReader(file)}
     names = {path: f"t{sorted({*labels.values()}).index(label)}" for path, label in labels.items()}
-    seen, unseen = list(names)[::2], list(names)[1::2]
-    real_library.learn(write_table(tmp_path / "t.csv", [(str(p), names[p]) for p in seen]))
-    top = {tag.path: tag.tag for tag in reversed(real_library.tag(unseen, all=True))}
-    assert np.mean([top[path] == names[path] for path in unseen]) >= 0.8
+    top = {}
+    for half in (0, 1):
+        seen, unseen = list(names)[half::2], list(names)[1 - half :: 2]
+        real_library.learn(write_table(tmp_path / "t.csv", [(str(p), names[p]) for p in seen]))
+        top |= {tag.path: tag.tag for tag in reversed(real_library.tag(unseen, all=True))}
+    assert np.mean([top[path] == name for path, name in names.items()]) >= 0.8
 
     parts = [path for path in unseen if top[path] == names[path]][::11][:4]
     real_library.export([Select(path, 0, 2) for path in parts], tmp_path / "joined.mp4")

@@ -120,6 +120,9 @@ def read_table(path: Path, tick: Tick = no_tick) -> tuple[Table, VideoInfo, str 
             raise no_frames(container)
         times = np.append(times, times[-1] + length)
         info = describe(container, stream, first)
+        if not packets["shown"].all() and times[-2] < info.duration < times[-1]:
+            # An edit list may end partway through the last frame.
+            times[-1] = info.duration
         held = 0 < info.duration - times[-1] < _LONGEST_HOLD
         info = replace(
             info,
