@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from shotseek.describe.meaning import HUBNESS, Meaning, picture_vector
+from shotseek.describe.parts import COLOUR_TERMS, encode_parts
 from shotseek.encoder.siglip import Encoder
 from tiny_model import write_checkpoint
 
@@ -33,3 +34,14 @@ def test_hubness_is_higher_for_a_picture_that_the_phrases_are_near(
 def test_other_weights_make_another_recipe(tiny_model, tmp_path):
     other = write_checkpoint(tmp_path, seed=1)
     assert Meaning(Encoder.load(other)).recipe != Meaning(Encoder.load(tiny_model)).recipe
+
+
+def test_the_last_signs_of_a_part_follow_its_colours(tiny_model):
+    def signs(colour):
+        picture = np.full((64, 64, 3), colour, np.uint8)
+        parts = encode_parts(Encoder.load(tiny_model), picture, every_core=False).parts
+        return parts[0, -COLOUR_TERMS:] > 0
+
+    red, darker, blue = map(signs, [(200, 30, 30), (190, 30, 28), (30, 30, 200)])
+    assert np.mean(red == darker) > 0.85
+    assert np.mean(red == blue) < 0.7

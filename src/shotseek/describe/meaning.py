@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.describe.parts import encode_parts
 from shotseek.encoder.converted import FORMAT
-from shotseek.encoder.siglip import Encoded, Encoder, Vectors
+from shotseek.encoder.siglip import Encoder, Vectors
 from shotseek.values.pictures import RGB
 
 HUBNESS = "meaning.hubness"
@@ -31,7 +32,7 @@ class Meaning:
         return f"siglip {self.encoder.digest} {FORMAT}"
 
     def __call__(self, pictures: Sequence[RGB]) -> dict[str, NDArray[Any]]:
-        encoded = [encode(self.encoder, picture, every_core=False) for picture in pictures]
+        encoded = [encode_parts(self.encoder, picture, every_core=False) for picture in pictures]
         vectors = np.stack([item.vector for item in encoded])
         parts = np.stack([item.parts for item in encoded])
         owners = np.stack([item.owners for item in encoded])
@@ -47,11 +48,7 @@ class Meaning:
 
 def picture_vector(encoder: Encoder, picture: RGB) -> Vectors:
     """The unit vector of one query picture, computed on every core."""
-    return encode(encoder, picture, every_core=True).vector
-
-
-def encode(encoder: Encoder, picture: RGB, *, every_core: bool) -> Encoded:
     # A search by words reads this module, and should not wait for Pillow.
     from shotseek.media.stills import resize
 
-    return encoder.picture(resize(picture, (encoder.side, encoder.side)), every_core=every_core)
+    return encoder.picture(resize(picture, (encoder.side, encoder.side)), every_core=True).vector

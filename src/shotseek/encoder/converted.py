@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-FORMAT = 2
+FORMAT = 3
 """Raised whenever a conversion would give other vectors or other files."""
 
 EMBEDDINGS = "embeddings.npy"

@@ -61,9 +61,11 @@ def write_vision(graph: Graph, checkpoint: Checkpoint, merges: Mapping[float, fl
 
 
 def _turn(width: int) -> Floats:
-    """A fixed random rotation, less a quarter of its axes. After it every sign tells as much."""
+    """A fixed random rotation, less a third of its axes. After it every sign tells as much."""
     # NumPy promises that this generator's stream never changes, so machines agree.
-    axes, triangle = np.linalg.qr(np.random.RandomState(0).standard_normal((width, width * 3 // 4)))
+    axes, triangle = np.linalg.qr(
+        np.random.RandomState(0).standard_normal((width, width // 12 * 8))
+    )
     return np.asarray(axes * np.sign(np.diag(triangle)), np.float32)
 
 

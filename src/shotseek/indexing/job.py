@@ -8,8 +8,7 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from threadpoolctl import threadpool_limits
-
+from shotseek.blas import one_blas_thread
 from shotseek.describe.blank import Blank
 from shotseek.describe.layout import Layout
 from shotseek.errors import ModelMissing
@@ -68,7 +67,7 @@ class IndexJob:
             self._tally.bytes_total = sum(file.size for file in found.wanted)
             if found.wanted or self._writer.rows(PICTURES):
                 # Each core has a task of its own, so BLAS threads would only fight over them.
-                with closing(open_runner()) as runner, threadpool_limits(1):
+                with closing(open_runner()) as runner, one_blas_thread():
                     self._work(runner, found.wanted)
         with self._store.snapshot() as snapshot:
             problems = problems_under(snapshot, [root.path for root in roots])

@@ -3,8 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_info
 
+from shotseek.blas import one_blas_thread
 from shotseek.learn.bags import Bags, Floats
 from shotseek.learn.distances import squared_distances
 
@@ -47,9 +48,8 @@ def nearest_among(bags: Bags) -> Floats:
                 np.minimum(back, piece.min(block).T, out=back)
 
     # Threads of our own, because those of BLAS would idle during the minima.
-    blas = ThreadpoolController().select(user_api="blas")
-    threads = max((library["num_threads"] for library in blas.info()), default=1)
-    with blas.limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    threads = max((library["num_threads"] for library in threadpool_info()), default=1)
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         list(pool.map(fill_strip, range(len(chunks))))
     squares[np.arange(len(squares)), bags.owners] = 0
     return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)

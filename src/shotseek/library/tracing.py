@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from shotseek.blas import one_blas_thread
 from shotseek.library.base import AnyPath, Base
 from shotseek.values.traces import Match
 
@@ -16,5 +17,5 @@ class Tracing(Base):
         """
         from shotseek.trace.query import trace
 
-        with self._store.snapshot() as snapshot:
+        with self._store.snapshot() as snapshot, one_blas_thread():
             return trace(snapshot, Path(file).expanduser(), progress or (lambda _: None))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shotseek.blas import one_blas_thread
 from shotseek.describe.blank import is_blank
 from shotseek.describe.meaning import Meaning, picture_vector
 from shotseek.encoder.siglip import Encoder
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 PICTURE_WEIGHTS = {"meaning": 1.0, "color": 0.06, "texture": 0.04, "layout": 0.02}
 # Only without the model: these match a box against whole pictures, background and all.
 _BOX_WEIGHTS = {"color": 3.0, "texture": 1.0}
+_SCENE_WEIGHTS = {"color": 0.6, "texture": 0.4}
+_SCENE_REGIONS, _LEAST_WEIGHT = 0.7, 0.05
 _SENTENCE_WORDS = 5
 
 _log = logging.getLogger("shotseek")
@@ -94,6 +97,7 @@ class Asker:
         key: Hashable = (examples.identity(snapshot, like), box, spaces, growth)
         return self._seen.get(key, lambda: self._describe(view, like, box, channels))
 
+    @one_blas_thread()
     def _describe(self, view: View, like: Example, box: Box | None, channels: list[str]) -> Seen:
         from shotseek.media.stills import pack, unpack
         from shotseek.search import examples
@@ -105,7 +109,8 @@ class Asker:
         has_regions = bool(set(channels) - {"meaning"})
         encoder = self._usable(view, needed=not has_regions) if "meaning" in channels else None
         if encoder and area:
-            return Seen((_thing(view, describe_object(encoder, picture, area)),), is_blank(stored))
+            thing = _thing(view, describe_object(encoder, picture, area))
+            return Seen((thing, *_scene_looks(view, picture, thing)), is_blank(stored))
         vectors = {"meaning": picture_vector(encoder, stored)} if encoder else {}
         if has_regions:
             from shotseek.search.regions import region_vectors
@@ -149,6 +154,16 @@ def _thing(view: View, query: ObjectQuery) -> Thing:
     thing = Thing("meaning", 1.0, query.vector, query)
     rows = view.within(thing.column, part_candidates(view, thing, view.searchable(blank=False)))
     return replace(thing, query=expand(view.snapshot, query, rows)) if len(rows) else thing
+
+
+def _scene_looks(view: View, picture: RGB, thing: Thing) -> tuple[Cue, ...]:
+    """Where the scene counts, its regions tell that very place from others of its kind."""
+    if (weight := _SCENE_REGIONS * thing.query.scene_weight) < _LEAST_WEIGHT:
+        return ()
+    from shotseek.search.regions import region_vectors
+
+    looks = _looks(region_vectors(view.snapshot, picture), _SCENE_WEIGHTS)
+    return tuple(replace(look, weight=weight * look.weight) for look in looks)
 
 
 def _looks(vectors: Mapping[str, Floats], weights: Mapping[str, float]) -> tuple[Cue, ...]:

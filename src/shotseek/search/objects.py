@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.describe.meaning import OWNERS, PARTS, encode
+from shotseek.describe.meaning import OWNERS, PARTS
+from shotseek.describe.parts import encode_parts
 from shotseek.encoder.siglip import Encoder, Vectors, unit
 from shotseek.search.part_space import part_space, signs
 from shotseek.search.probes import close_up, probes_inside
@@ -50,7 +51,7 @@ class ObjectQuery:
 def describe_object(encoder: Encoder, picture: RGB, area: Area) -> ObjectQuery:
     """The box is seen twice, as it stands and close up, since it may recur at any size."""
     crop, area_in_crop = close_up(picture, area)
-    whole, close = (encode(encoder, view, every_core=True) for view in (picture, crop))
+    whole, close = (encode_parts(encoder, view, every_core=True) for view in (picture, crop))
     views = probes_inside(whole, area), probes_inside(close, area_in_crop)
     probes, weights = map(np.concatenate, zip(*views, strict=True))
     return ObjectQuery(close.vector, probes, np.float32(1 / len(views)) * weights, whole.vector)

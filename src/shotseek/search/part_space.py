@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.describe.meaning import PARTS
+from shotseek.describe.parts import COLOUR_TERMS
 from shotseek.encoder.siglip import Vectors, unit
 from shotseek.search.recent import Recent
 from shotseek.store.gather import gather
@@ -16,6 +17,7 @@ _SAMPLED_ROWS, _SAMPLED_PARTS = 512, 8192
 # Full whitening, at 0.5, would raise the noise of the one-bit codes as well.
 _POWER = 0.35
 _FLOOR = 0.05
+_COLOUR_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -51,19 +53,22 @@ def _fit(snapshot: Snapshot) -> PartSpace:
     rows = np.sort(random.choice(rows, min(len(rows), _SAMPLED_ROWS), replace=False))
     codes = np.concatenate(gather(snapshot, PARTS, rows))
     sample = signs(random.permutation(codes)[:_SAMPLED_PARTS])
-    return PartSpace(*_whitening(sample), gather(snapshot, "meaning", rows).mean(axis=0))
-
-
-def _whitening(sample: Vectors) -> tuple[Vectors, Vectors]:
-    count, dimensions = sample.shape
     mean = sample.mean(axis=0)
-    centred = sample - mean
+    whitening = np.zeros((len(mean), len(mean)), np.float32)
+    kind, colours = slice(-COLOUR_TERMS), slice(-COLOUR_TERMS, None)
+    for terms, share in ((kind, 1 - _COLOUR_SHARE), (colours, _COLOUR_SHARE)):
+        whitening[terms, terms] = math.sqrt(share) * _whitening(sample[:, terms] - mean[terms])
+    return PartSpace(mean, whitening, gather(snapshot, "meaning", rows).mean(axis=0))
+
+
+def _whitening(centred: Vectors) -> Vectors:
+    count, dimensions = centred.shape
     variances, axes = np.linalg.eigh(centred.T @ centred / count)
     # A small sample misses most directions, and they must not pass for rare ones.
     variances = np.maximum(variances, 0) + max(_FLOOR, dimensions / count)
     gains = variances**-_POWER
     gains /= np.sqrt(variances @ gains**2)
-    return mean, (axes * gains) @ axes.T
+    return np.asarray((axes * gains) @ axes.T)
 
 
 def signs(codes: NDArray[np.uint8]) -> Vectors:

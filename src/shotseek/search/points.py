@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from shotseek.blas import one_blas_thread
 from shotseek.media.stills import pack, unpack
 from shotseek.search.ranking import Ranking
 from shotseek.store.snapshot import Snapshot
@@ -26,6 +27,7 @@ class PointCheck:
         self._wanted = points.select(inside.all(axis=1))
         self._matches: dict[int, int] = {}
 
+    @one_blas_thread()
     def reranked(self, snapshot: Snapshot, ranking: Ranking) -> Ranking:
         """Scores only rise, towards 1. A single match is as likely chance, and earns nothing."""
         runs = list(ranking.runs)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.encoder.siglip import Encoded, Vectors, unit
+from shotseek.encoder.siglip import Encoded, Vectors
 from shotseek.values.pictures import RGB, Area
 
 _PROBES_PER_VIEW = 16
@@ -29,9 +29,7 @@ def probes_inside(encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
     weights = np.bincount(encoded.owners, by_patch.ravel()).astype(np.float32)
     chosen = np.argsort(-weights)[:_PROBES_PER_VIEW]
     chosen = chosen[weights[chosen] > 0]
-    # The sign of a normal value is, on average, sqrt(2 / pi) times that value.
-    length = math.sqrt(2 / math.pi * encoded.parts.shape[1])
-    return length * unit(encoded.parts[chosen]), weights[chosen] / weights[chosen].sum()
+    return encoded.parts[chosen], weights[chosen] / weights[chosen].sum()
 
 
 def _profile(start: float, length: float, grid: int) -> NDArray[np.float64]:

@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from shotseek.blas import one_blas_thread
 from shotseek.learn.bags import Bags, Indices, Mask
 from shotseek.store.snapshot import Snapshot
 from shotseek.store.tag_models import video_ids
@@ -71,12 +72,10 @@ class Clips:
         if len(runs) < 2:
             yield from zip(runs, map(work, runs), strict=True)
             return
-        from threadpoolctl import threadpool_limits
-
         # Half of scoring is not matrix products, so a thread for each run beats a threaded BLAS.
         pool = ThreadPoolExecutor(min(core_count(), _MOST_THREADS))
         try:
-            with threadpool_limits(1):
+            with one_blas_thread():
                 yield from zip(runs, pool.map(work, runs), strict=True)
         finally:
             pool.shutdown(cancel_futures=True)
