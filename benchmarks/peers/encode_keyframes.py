@@ -10,7 +10,7 @@ from transformers import SiglipImageProcessorPil, SiglipVisionModel
 NAME = "google/siglip-base-patch16-224"
 BATCH = 16
 
-processor = SiglipImageProcessorPil.from_pretrained(NAME, local_files_only=True)
+processor = SiglipImageProcessorPil()
 model = SiglipVisionModel.from_pretrained(NAME, local_files_only=True).eval()
 paths = sorted(Path(sys.argv[1]).iterdir())
 with torch.inference_mode():

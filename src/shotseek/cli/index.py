@@ -82,10 +82,9 @@ def tell(report: IndexReport, *, json: bool = False) -> None:
         return
     parts = []
     if report.added:
-        parts.append(
-            f"Indexed {counted(report.added, 'file')}: {clock(report.seconds)} of video, "
-            f"{counted(report.moments, 'moment')}."
-        )
+        length = f"{clock(report.seconds)} of video, " if report.seconds else ""
+        files, moments = counted(report.added, "file"), counted(report.moments, "moment")
+        parts.append(f"Indexed {files}: {length}{moments}.")
     if report.recognised:
         parts.append(f"Recognised {counted(report.recognised, 'moved or copied file')}.")
     if report.unchanged:

@@ -16,7 +16,7 @@ from shotseek.indexing import codes, regions
 from shotseek.indexing.describing import Describer, Describing, spread
 from shotseek.indexing.progress import Tally
 from shotseek.indexing.repair import repair
-from shotseek.indexing.runner import Runner, Schedule
+from shotseek.indexing.runner import Runner, Schedule, while_idle
 from shotseek.indexing.status import problems_under
 from shotseek.indexing.survey import Survey, Wanted, survey
 from shotseek.store.columns import PICTURES
@@ -97,9 +97,10 @@ class IndexJob:
             if chosen := files[first : first + _FILES_A_ROUND]:
                 # Only now, as a run that finds nothing new should not load the decoders.
                 from shotseek.indexing.intake import Intake
+                from shotseek.scan.shots import load_kernels
 
                 intake = Intake(self._store, self._writer, chosen, self._tally, watch)
-                sources.append(intake.next_task)
+                sources += [intake.next_task, while_idle(load_kernels, runner.width - len(chosen))]
             schedule = Schedule(runner, sources)
             while schedule.step():
                 describing.commit()
@@ -149,7 +150,7 @@ class IndexJob:
     def _watch_indexing(self, describing: Describing, described_before: int) -> None:
         backlog = self._writer.rows(PICTURES) - described_before
         described = (describing.described - described_before) / backlog if backlog > 0 else 1
-        self._watch("indexing", self._tally.share_scanned * max(described, 0))
+        self._watch("indexing", self._tally.share_scanned * (1 + max(described, 0)) / 2)
 
     def _watch(self, stage: Stage, fraction: float = 0) -> None:
         if self._stop.is_set():

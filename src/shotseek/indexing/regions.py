@@ -3,6 +3,7 @@
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, pairwise, repeat
 from typing import Any, TypeAlias
@@ -92,7 +93,9 @@ def _dictionary_is_due(ids: Array, history: Mapping[str, Array]) -> bool:
 def _refit_all(writer: Writer, spread: Spread, pictures: Array, drawn: Rows) -> None:
     sample = drawn[:_DICTIONARY_PICTURES]
     regions: list[Regions] = list(chain.from_iterable(spread(find_regions, sample)))
-    dictionaries = {channel: _fit_dictionary(regions, channel) for channel in CHANNELS}
+    with ThreadPoolExecutor() as pool:
+        fitted = pool.map(partial(_fit_dictionary, regions), CHANNELS)
+        dictionaries = dict(zip(CHANNELS, fitted, strict=True))
     with tempfile.TemporaryFile(dir=writer.folder) as file:
         # Written out first: a full disk met through the map would kill the process.
         file.writelines(repeat(bytes(len(CHANNELS) * TERMS), len(pictures)))

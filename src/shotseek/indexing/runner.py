@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from shotseek.workers.pool import WorkerPool, core_count
@@ -17,6 +18,13 @@ class Task:
     finish: Callable[[Future[Any]], None]
     decodes: bool
     """Whether it opens a source file, and so needs a process that can be killed."""
+
+
+def while_idle(function: Callable[..., Any], count: int) -> Callable[[], Task | None]:
+    """A last source for a schedule: calls in decoding processes, whose results go unread."""
+    return partial(
+        next, (Task(function, (), lambda _: None, decodes=True) for _ in range(count)), None
+    )
 
 
 class Runner(Protocol):

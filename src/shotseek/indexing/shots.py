@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from shotseek.errors import ShotseekError
-from shotseek.indexing.runner import LocalRunner, Schedule, Task
+from shotseek.indexing.runner import LocalRunner, Schedule, Task, while_idle
 from shotseek.indexing.walk import walk
 from shotseek.media.suffixes import AUDIO_SUFFIXES
-from shotseek.scan.shots import join_shots, span_transitions
+from shotseek.scan.shots import join_shots, load_kernels, span_transitions
 from shotseek.scan.source import Source, probe
 from shotseek.values.videos import Shot
 
@@ -46,7 +46,8 @@ class _Search:
 
 def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[FileShots]:
     """A result for each file, in the order given. A folder stands for the videos in it."""
-    files = (file for path in paths for file in _videos_at(path))
+    listed = [file for path in paths for file in _videos_at(path)]
+    files = iter(listed)
     searches: deque[_Search] = deque()
     spans: deque[Task] = deque()
 
@@ -69,7 +70,9 @@ def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[Fi
         return None
 
     with closing(LocalRunner(workers)) as runner:
-        schedule = Schedule(runner, [next_task])
+        schedule = Schedule(
+            runner, [next_task, while_idle(load_kernels, runner.width - len(listed))]
+        )
         while schedule.step():
             while searches and (result := searches[0].result()):
                 searches.popleft()

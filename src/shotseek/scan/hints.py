@@ -1,5 +1,6 @@
 """What the frame table says, before any decoding, about which frames are worth a look."""
 
+import math
 from bisect import bisect_left, bisect_right
 from typing import Any
 
@@ -11,6 +12,7 @@ from shotseek.media.table import Table
 
 STEP_SECONDS = 0.25
 
+_LAST_STEP_SECONDS = 0.3
 _SPIKE, _INTRA_STEP = 1.8, 1.15
 _RECENT, _NEXT = 6, 3
 _EARLY = 0.85
@@ -28,15 +30,32 @@ def _anchors(table: Table) -> NDArray[Any]:
 
 
 def regular_frames(table: Table) -> list[int]:
-    """A frame at least every step, each the cheapest to decode that is far enough along."""
-    reach = (np.searchsorted(table.times, table.times + STEP_SECONDS + 1e-4, "right") - 1).tolist()
-    kinds = (table.keyframes.tolist(), _anchors(table)["frame"].tolist())
+    """Four frames a second or more, each the cheapest to decode that is far enough along."""
+    times, keys = table.times, table.keyframes.tolist()
+    reach = (np.searchsorted(times, times + STEP_SECONDS + 1e-4, "right") - 1).tolist()
+    anchors = _anchors(table)["frame"].tolist()
     regular = [0]
-    while (last := regular[-1]) < table.frames - 1:
-        farthest = min(max(reach[last], last + 1), table.frames - 1)
-        cheap = (inside(frames, last, farthest + 1) for frames in kinds)
-        regular.append(next((frames[-1] for frames in cheap if frames), farthest))
+    for key in [*inside(keys, 0, table.frames), None]:
+        begun, stop = len(regular) - 1, key or table.frames - 1
+        while (last := regular[-1]) < stop:
+            farthest = min(max(reach[last], last + 1), stop)
+            cheap = inside(anchors, last, farthest + 1)
+            regular.append(cheap[-1] if cheap and farthest != key else farthest)
+        if key:
+            regular[begun:] = _with_short_tail(regular[begun:], anchors, times)
     return regular
+
+
+def _with_short_tail(gop: list[int], anchors: list[int], times: NDArray[np.float64]) -> list[int]:
+    """Nothing after a GOP's last look is decoded, so that look comes as early as it may."""
+    *looks, key = gop
+    fewest = math.ceil((times[key] - times[looks[0]]) / STEP_SECONDS - 0.01)
+    earliest = int(np.searchsorted(times, times[key] - _LAST_STEP_SECONDS - 1e-3))
+    while len(looks) > max(fewest, 1) and looks[-2] >= earliest:
+        looks.pop()
+    if len(looks) > 1 and (sooner := inside(anchors, max(looks[-2], earliest - 1), looks[-1])):
+        looks[-1] = sooner[0]
+    return [*looks, key]
 
 
 def hinted_frames(table: Table) -> list[int]:

@@ -12,6 +12,15 @@ from shotseek.values.transitions import Transition
 from shotseek.values.videos import Shot
 
 
+def load_kernels(*, tick: Tick = no_tick) -> None:
+    """Takes most of a second, which a worker may as well spend while another probes."""
+    import numpy as np
+
+    from shotseek.media.small import shrink_picture
+
+    shrink_picture(np.zeros((16, 16, 3), np.uint8))
+
+
 def span_transitions(
     path: str | os.PathLike[str], span: Span, *, tick: Tick = no_tick
 ) -> tuple[Transition, ...]:

@@ -1,5 +1,6 @@
 """One span of a video, as moments with their stored pictures and as signatures."""
 
+import math
 import os
 from bisect import bisect_left
 from dataclasses import replace
@@ -20,6 +21,7 @@ from shotseek.vision.timeline import Timeline
 from shotseek.vision.transitions import find_transitions
 
 _SIGNATURE_BATCH = 256
+_EARLY_SECONDS = 0.12
 
 
 def scan_span(
@@ -55,10 +57,12 @@ def scan_span(
 def _signed_frames(
     timeline: Timeline, regular: list[int], own: range, plans: list[Plan]
 ) -> list[int]:
-    """The first frame in each slot of time, and one in any moment that falls between two."""
-    frames = [frame for frame in regular if frame in own and frame in timeline.looks]
-    slots = {int(timeline.times[frame] * PER_SECOND + 1e-3): frame for frame in reversed(frames)}
-    signed = sorted(slots.values())
+    """Frames at about the signatures' rate, and one in any moment that falls between two."""
+    signed, due = [], -math.inf
+    for frame in regular:
+        if frame in own and frame in timeline.looks and (time := timeline.times[frame]) >= due:
+            signed.append(frame)
+            due = max(due, time - _EARLY_SECONDS) + 1 / PER_SECOND
     missed = [
         plan.keyframe
         for plan in plans

@@ -3,6 +3,7 @@
 Messages are pickles on the standard streams, which only the parent holds.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -26,7 +27,15 @@ def _listen(calls: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
+def _start_quickly() -> None:
+    # Numba makes a great many lasting objects, which the collector would go over again and again.
+    gc.set_threshold(50_000)
+    # Numba would import SciPy's linear algebra to see whether it is there. No kernel uses it.
+    sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
+
+
 def serve() -> None:
+    _start_quickly()
     replies = os.fdopen(os.dup(1), "wb")
     # What libraries print must not land among the replies.
     os.dup2(2, 1)
