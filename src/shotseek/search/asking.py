@@ -109,7 +109,7 @@ class Asker:
         has_regions = bool(set(channels) - {"meaning"})
         encoder = self._usable(view, needed=not has_regions) if "meaning" in channels else None
         if encoder and area:
-            thing = _thing(view, describe_object(encoder, picture, area))
+            thing = _thing(view, describe_object(view.snapshot, encoder, picture, area))
             return Seen((thing, *_scene_looks(view, picture, thing)), is_blank(stored))
         vectors = {"meaning": picture_vector(encoder, stored)} if encoder else {}
         if has_regions:

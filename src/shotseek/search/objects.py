@@ -4,6 +4,7 @@ Each part of the box is a probe that looks for its closest part in a picture, an
 scores the weighted mean of those cosines. So the object may move, turn or bend.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,12 +12,13 @@ from numpy.typing import NDArray
 
 from shotseek.describe.meaning import OWNERS, PARTS
 from shotseek.describe.parts import encode_parts
-from shotseek.encoder.siglip import Encoder, Vectors, unit
-from shotseek.search.part_space import part_space, signs
-from shotseek.search.probes import close_up, probes_inside
+from shotseek.encoder.siglip import Encoded, Encoder, Vectors, unit
+from shotseek.search.part_space import PartSpace, part_space, signs
+from shotseek.search.probes import close_up, parts_outside, probes_inside
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import RGB, Area
+from shotseek.workers.pool import core_count
 
 Rows = NDArray[np.intp]
 
@@ -25,10 +27,11 @@ WEAK_BELOW = 0.6
 
 # Brings the cosines of parts to about the spread of cosines between whole pictures.
 _SCALE = 3.0
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 1024
+_BACKGROUND_POWER = 3
 
 _CANDIDATES, _EXAMPLES, _TOWARDS_EXAMPLES = 256, 4, 2.0
-_SCENE_GAIN, _MOST_SCENE_WEIGHT = 48.0, 2.0
+_SCENE_BY_CHANCE, _SCENE_GAIN, _MOST_SCENE_WEIGHT = 0.15, 120.0, 2.0
 _SAME_SCENE, _OTHER_SCENE = 0.7, 0.2
 
 # Large, because a stored part agrees with only a small share of a probe.
@@ -48,13 +51,22 @@ class ObjectQuery:
     scene_weight: float = 0.0
 
 
-def describe_object(encoder: Encoder, picture: RGB, area: Area) -> ObjectQuery:
+def describe_object(snapshot: Snapshot, encoder: Encoder, picture: RGB, area: Area) -> ObjectQuery:
     """The box is seen twice, as it stands and close up, since it may recur at any size."""
     crop, area_in_crop = close_up(picture, area)
     whole, close = (encode_parts(encoder, view, every_core=True) for view in (picture, crop))
-    views = probes_inside(whole, area), probes_inside(close, area_in_crop)
+    space = part_space(snapshot)
+    views = _object_probes(space, whole, area), _object_probes(space, close, area_in_crop)
     probes, weights = map(np.concatenate, zip(*views, strict=True))
     return ObjectQuery(close.vector, probes, np.float32(1 / len(views)) * weights, whole.vector)
+
+
+def _object_probes(space: PartSpace, encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
+    """A part that looks like one outside the box is probably background, and counts for little."""
+    probes, weights = probes_inside(encoded, area)
+    cosines = space.whitened(probes) @ space.whitened(parts_outside(encoded, area)).T
+    weights *= np.maximum(1 - cosines.max(axis=1, initial=0), 0.02) ** _BACKGROUND_POWER
+    return probes, weights / weights.sum()
 
 
 def locate(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> tuple[Vectors, Vectors]:
@@ -107,7 +119,9 @@ def _match(snapshot: Snapshot, probes: Vectors, rows: Rows) -> tuple[Vectors, Ro
     directions, offsets = part_space(snapshot).directions(probes)
     matcher = PartMatcher(directions)
     chunks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-    found = [matcher.best(gather(snapshot, PARTS, chunk)) for chunk in chunks]
+    with ThreadPoolExecutor(core_count()) as pool:
+        each = pool.map if len(chunks) > 1 else map
+        found = list(each(lambda chunk: matcher.best(gather(snapshot, PARTS, chunk)), chunks))
     products, parts = map(np.concatenate, zip(*found, strict=True))
     return products - offsets, parts
 
@@ -138,7 +152,8 @@ def _scene_weight(
         return 0.0
     in_scene = _scene_likeness(snapshot, query, rows) >= _SAME_SCENE * shared
     with_object = float(np.mean(scores[in_scene] >= WEAK_BELOW))
-    return min(_SCENE_GAIN * (shared * with_object) ** 2, _MOST_SCENE_WEIGHT)
+    evidence = max(shared * with_object - _SCENE_BY_CHANCE, 0)
+    return min(_SCENE_GAIN * evidence**2, _MOST_SCENE_WEIGHT)
 
 
 def _scene_likeness(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Vectors:

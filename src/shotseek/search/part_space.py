@@ -17,7 +17,7 @@ _SAMPLED_ROWS, _SAMPLED_PARTS = 512, 8192
 # Full whitening, at 0.5, would raise the noise of the one-bit codes as well.
 _POWER = 0.35
 _FLOOR = 0.05
-_COLOUR_SHARE = 0.2
+_COLOUR_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,12 @@ class PartSpace:
     usual_scene: Vectors
     """The mean of the `meaning` vectors."""
 
+    def whitened(self, parts: Vectors) -> Vectors:
+        return unit((parts - self.mean) @ self.whitening)
+
     def directions(self, probes: Vectors) -> tuple[Vectors, Vectors]:
         """`signs @ directions.T - offsets` is the cosine of parts and probes, both whitened."""
-        directions = unit((probes - self.mean) @ self.whitening) @ self.whitening
+        directions = self.whitened(probes) @ self.whitening
         return directions, directions @ self.mean
 
 

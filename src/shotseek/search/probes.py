@@ -24,12 +24,20 @@ def close_up(picture: RGB, area: Area) -> tuple[RGB, Area]:
 
 def probes_inside(encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
     """The parts that fill most of an area, with weights that sum to 1."""
-    grid = math.isqrt(len(encoded.owners))
-    by_patch = np.outer(_profile(area[1], area[3], grid), _profile(area[0], area[2], grid))
-    weights = np.bincount(encoded.owners, by_patch.ravel()).astype(np.float32)
+    weights = _shares(encoded, area)
     chosen = np.argsort(-weights)[:_PROBES_PER_VIEW]
     chosen = chosen[weights[chosen] > 0]
     return encoded.parts[chosen], weights[chosen] / weights[chosen].sum()
+
+
+def parts_outside(encoded: Encoded, area: Area) -> Vectors:
+    return encoded.parts[_shares(encoded, area) == 0]
+
+
+def _shares(encoded: Encoded, area: Area) -> Vectors:
+    grid = math.isqrt(len(encoded.owners))
+    by_patch = np.outer(_profile(area[1], area[3], grid), _profile(area[0], area[2], grid))
+    return np.bincount(encoded.owners, by_patch.ravel()).astype(np.float32)
 
 
 def _profile(start: float, length: float, grid: int) -> NDArray[np.float64]:
