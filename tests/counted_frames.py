@@ -29,7 +29,7 @@ def write_counted(path, rate, frames=60, *, timecode=None, sound=True, first=0, 
             output.metadata["timecode"] = timecode
         options = {"qmax": "3"} if mxf else {"preset": "veryfast", "g": "12", "threads": "1"}
         video = output.add_stream("mpeg2video" if mxf else "libx264", rate=rate, options=options)
-        video.width, video.height = size
+        video.cctx.width, video.cctx.height = size
         if sound:
             audio = output.add_stream("pcm_s16le", rate=SAMPLE_RATE, layout="stereo")
         for number in range(frames):

@@ -142,6 +142,31 @@ def test_a_traced_edit_keeps_its_gaps(sources, tmp_path, suffix):
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
+def test_a_change_of_speed_is_marked_and_moves_no_other_piece(sources, tmp_path, suffix):
+    path, file = sources / "pal.mxf", tmp_path / f"edit{suffix}"
+    spans = [(0, 0.6, 0, 1.2), (0.6, 1.6, 1, 1.4), (1.6, 2, 0.4, 0.8)]
+    matches = [Match(a, b, path, start, end, 0.9, False, "id", True) for a, b, start, end in spans]
+    assert any("speed" in warning for warning in export(matches, file))
+    timeline = read_back(file, 25)
+    clips = list(timeline.video_tracks()[0].find_clips())
+    assert [clip.range_in_parent().start_time.value for clip in clips] == [0, 15, 40]
+    assert [shown(clip)[1:] for clip in clips] == [(0, 14), (25, 34), (10, 19)]
+    assert [[mark.name for mark in clip.markers] for clip in clips] == [
+        ["speed 200%"],
+        ["speed 40%"],
+        [],
+    ]
+
+
+def test_a_video_whose_name_was_reused_is_not_linked_to_the_newcomer(sources, tmp_path):
+    path, file = sources / "pal.mxf", tmp_path / "old.otio"
+    old = Source(path, VideoInfo(64, 48, 2.0, Fraction(25), "h264"), online=False)
+    assert "Another video" in export([Select(path, 0, 1)], file, find=lambda _: old)[0]
+    (clip,) = read_back(file, 25).find_clips()
+    assert not Path(url2pathname(urlparse(clip.media_reference.target_url).path)).exists()
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
 def test_tags_become_markers_on_the_whole_clip(sources, tmp_path, suffix):
     path, best = sources / "pal.mxf", (TagMoment(0.8, 1.2, 1, 0.9, "id@1"),)
     tags = [

@@ -99,7 +99,7 @@ def test_threads_get_the_answer_that_one_gets(library, still):
         ({"like": None}, "nothing to search for"),
         ({"like": None, "words": "  "}, "nothing to search for"),
         ({"like": None, "box": (0, 0, 5, 5)}, "needs a picture"),
-        ({"box": (150, 0, 100, 50)}, "outside the picture, which is 160x120"),
+        ({"box": (150, 0, 100, 50)}, "outside the picture.* 160x120"),
         ({"box": (0, 0, 0, 5)}, "not a box"),
         ({"box": (0, 0, 5)}, "not a box"),
         ({"limit": 0}, "out of range"),
@@ -182,3 +182,10 @@ def test_each_activity_is_found_by_its_name_and_absent_things_are_weak(real_libr
     assert sum(hit.weak for hit in firsts.values()) <= 1
     for words in ("a volcano erupting", "a herd of elephants", "an astronaut on the moon"):
         assert all(hit.weak for hit in real_library.search(words))
+
+
+def test_a_hit_stands_for_its_id_and_an_array_is_refused(library, footage):
+    first, second = library.search(like=footage / "beach.mp4", limit=2)
+    assert library.search(like=first, no=second) == library.search(like=first.id, no=[second.id])
+    with pytest.raises(UsageError, match="cannot be a list"):
+        library.search(like=[[0, 0], [0, 0]])

@@ -122,3 +122,22 @@ def test_an_unknown_clip_or_tag_is_named(empty_library, ids):
         empty_library.answer(ids["a.mp4"], " ", True)
     with pytest.raises(ShotseekError, match='no tag "deer"'):
         empty_library.delete_tag("deer")
+
+
+def test_a_row_keeps_its_video_when_that_is_renamed(library, footage, tmp_path):
+    drive = shutil.copytree(footage, tmp_path / "drive")
+    library.forget(footage)
+    library.index(drive)
+    table = write_table(tmp_path / "t.csv", [("beach.mp4", "sand"), ("forest.mp4", "trees")])
+    library.read_labels(table)
+    (drive / "beach.mp4").rename(drive / "coast.mp4")
+    library.index(drive)
+    for _ in range(2):
+        assert library.read_labels(table).problems == ()
+        assert yeses(library) == {("coast", "sand"), ("forest", "trees")}
+
+
+def test_rows_that_python_leaves_out_are_logged(library, tmp_path, caplog):
+    rows = [("beach.mp4", "sand"), ("forest.mp4", "trees"), ("absent.mp4", "sand")]
+    library.learn(write_table(tmp_path / "t.csv", rows))
+    assert "absent.mp4" in caplog.text

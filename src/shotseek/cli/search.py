@@ -1,5 +1,6 @@
 """`shotseek search`"""
 
+import os
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -113,6 +114,7 @@ def _print_hits(hits: Sequence[Hit]) -> None:
         "Box": [",".join(map(str, hit.box or ())) for hit in hits],
         "Id": [hit.id for hit in hits],
         "File": [str(short(hit.path)) for hit in hits],
+        "State": ["" if os.path.exists(hit.path) else "offline" for hit in hits],
     }
     used = {header: cells for header, cells in columns.items() if any(cells)}
     print_table(list(used), zip(*used.values(), strict=True), right={"Score", "Start", "End"})

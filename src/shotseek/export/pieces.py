@@ -27,6 +27,11 @@ class Source:
     keyframe: Callable[[float], bytes] | None = None
     """The stored JPEG of the moment at a time."""
 
+    @property
+    def lost_its_name(self) -> bool:
+        """Whether another video now lies at its path, as on a camera card that was used again."""
+        return not self.online and self.path.is_file()
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -68,6 +73,14 @@ def pieces_of(
         pieces += _tagged([tag for tag, _ in found], found[0][1], whole_clips)
     if any(isinstance(result, Match) and result.mirrored for result in results):
         warnings.append("Mirrored pieces are marked, and play as the source has them.")
+    pairs = zip(results, sources, strict=True)
+    if any(
+        isinstance(result, Match) and _changed_speed(result, source) for result, source in pairs
+    ):
+        warnings.append(
+            "Pieces that the edit speeds up or slows down are marked with their speed. Each starts "
+            "in its place and plays at normal speed, so it is cut short or leaves a gap."
+        )
     if handles and any(piece.place is not None for piece in pieces):
         warnings.append("Handles were left out, so that each piece stays where the edit has it.")
     elif handles:
@@ -111,15 +124,28 @@ def _piece(result: Hit | Match | Shot | Select, source: Source) -> Piece:
             return replace(piece, caption=note, markers=(Marker(note, start, end),) * bool(note))
         case Match():
             length = result.query_end - result.query_start
+            marks = ["mirrored"] * result.mirrored
             if length and source.info.is_photo:
                 end = length
+            elif speed := _changed_speed(result, source):
+                # At its own speed the whole piece would push all that follows out of place.
+                end = min(end, start + length)
+                marks.append(f"speed {speed:.0%}")
             return replace(
                 piece,
                 end=end,
                 caption=f"score {result.score:.2f}{', mirrored' * result.mirrored}",
-                markers=(Marker("mirrored", start, end),) * result.mirrored,
+                markers=tuple(Marker(mark, start, end) for mark in marks),
                 place=result.query_start if length else None,
             )
+
+
+def _changed_speed(match: Match, source: Source) -> float | None:
+    """How fast the edit plays its source, unless that is within rounding of the source's own."""
+    shown, taken = match.query_end - match.query_start, match.end - match.start
+    if not shown or source.info.is_photo or abs(taken - shown) < 2.5 / source.info.rate:
+        return None
+    return taken / shown
 
 
 def _within(source: Source, start: float, end: float) -> tuple[float, float]:

@@ -19,9 +19,10 @@ _DEFAULT_RATE = Fraction(25)
 
 def write(pieces: Sequence[Piece], title: str, file: Path) -> list[str]:
     if offline := next((piece.source for piece in pieces if not piece.source.online), None):
+        state = "now holds another video" if offline.lost_its_name else "is offline"
         raise ShotseekError(
-            f"{offline.path} is offline, and a video needs its frames. Connect its drive, or "
-            "export a timeline."
+            f"{offline.path} {state}, and a video needs the original frames. Connect its drive, "
+            "index its new place, or export a timeline."
         )
     infos = {piece.source.info for piece in pieces}
     rates = {editing_rate(info.rate) for info in infos if not info.is_photo}
@@ -31,7 +32,8 @@ def write(pieces: Sequence[Piece], title: str, file: Path) -> list[str]:
     write_reel(file, [_cut(piece, size) for piece in pieces], size, rate, title)
     if rates - {rate}:
         return [
-            f"The video runs at {rate_name(rate)}, so clips of other rates repeat or skip frames."
+            f"The video runs at {rate_name(rate)} frames a second, so clips of other rates repeat "
+            "or skip frames."
         ]
     return []
 

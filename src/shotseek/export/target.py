@@ -24,7 +24,9 @@ def check_target(file: str | os.PathLike[str], sources: Iterable[Path] = ()) -> 
     if not target.is_file():
         raise ShotseekError(f"{target} is not a file. Choose another name.")
     if any(_same(target, source) for source in sources) or _is_footage(target):
-        raise ShotseekError(f"{target} is a source, and is never replaced. Choose another name.")
+        raise ShotseekError(
+            f"{target} is a source, or may be one, and is never replaced. Choose another name."
+        )
     return target
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from shotseek.export.pieces import Piece, Source
@@ -89,6 +89,13 @@ def _frames(start: float, end: float, rate: Fraction) -> tuple[int, int]:
 
 def _media(source: Source, track: Clock, warnings: list[str]) -> Media:
     info = source.info
+    if source.lost_its_name:
+        vacant = source.path.with_stem(f"{source.path.stem} (offline)")
+        warnings.append(
+            f"Another video now has the name {source.path}. The one meant is linked as "
+            f"{vacant.name}, so relink it to your copy."
+        )
+        source = replace(source, path=vacant)
     if info.is_photo:
         return Media(source, track, 0, track.day - 1)
     clock = Clock.of(editing_rate(info.rate), info.timecode)

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from shotseek.errors import ShotseekError, UsageError
@@ -52,13 +53,18 @@ class Indexing(Base):
 
             return ClusterRunner(cluster, [root.path for root in present], self._model)
 
+        away: list[Path] = []
         with self._store.writer() as writer:
             if roots:
                 remember(self._store, writer, present)
             else:
-                roots = present = [root for root in remembered(writer.db) if root.path.exists()]
+                known = remembered(writer.db)
+                roots = present = [root for root in known if root.path.exists()]
+                away = [root.path for root in known if root not in present]
             job = IndexJob(self._store, writer, chosen, self._encoder, progress, stop)
-            return job.run(roots, open_runner)
+            report = job.run(roots, open_runner)
+        notes = (f"{path} is not there now. What was indexed of it is kept." for path in away)
+        return replace(report, warnings=(*report.warnings, *notes))
 
     def shots(
         self, paths: AnyPath | Iterable[AnyPath], *more: AnyPath, workers: int | None = None

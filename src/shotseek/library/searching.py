@@ -16,7 +16,16 @@ from shotseek.library.base import AnyPath
 from shotseek.library.tagging import Tagging
 from shotseek.search.checks import checked, checked_page
 from shotseek.store import searches
-from shotseek.values.hits import Example, FileFrame, Filters, Hit, Query, Relevance, SavedSearch
+from shotseek.values.hits import (
+    Example,
+    FileFrame,
+    Filters,
+    Hit,
+    Query,
+    Relevance,
+    SavedSearch,
+    VideoFrame,
+)
 from shotseek.values.pictures import Box
 
 if TYPE_CHECKING:
@@ -26,16 +35,18 @@ _AT_TIME = re.compile(r"(?P<name>.+)@(?P<time>-?(\d+:){0,2}(\d+\.?\d*|\.\d+))", 
 _VIDEO_ID = re.compile(r"[0-9a-f]{8,}")
 _LONGEST_NAME = 200
 
+Judged = str | Hit | Iterable[str | Hit]
+
 
 class Searching(Tagging):
     def search(
         self,
         words: str | None = None,
         *,
-        like: AnyPath | Example | None = None,
+        like: AnyPath | Example | Hit | None = None,
         box: Box | None = None,
-        yes: str | Iterable[str] = (),
-        no: str | Iterable[str] = (),
+        yes: Judged = (),
+        no: Judged = (),
         limit: int = 20,
         offset: int = 0,
         per_video: bool = False,
@@ -52,7 +63,7 @@ class Searching(Tagging):
     ) -> list[Hit]:
         """The best hits for words, a picture, a box in it, hits judged right, or any mix of them.
 
-        `like` is a picture or video file, "VIDEO@SECONDS", a hit's id, or a picture file's bytes.
+        `like` is a picture or video file, "VIDEO@SECONDS", a hit or its id, or a picture's bytes.
         `saved` names a saved search to start from, and `save` is a name to keep this one under.
         """
         bounds = (since, until, min_duration, max_duration, min_resolution, max_resolution)
@@ -158,14 +169,21 @@ class Searching(Tagging):
                 raise ShotseekError(f"{folder} does not exist, and nothing was indexed there.")
 
 
-def _ids(ids: str | Iterable[str]) -> tuple[str, ...]:
-    return (ids,) if isinstance(ids, str) else tuple(ids)
+def _ids(hits: Judged) -> tuple[str, ...]:
+    each = [hits] if isinstance(hits, str | Hit) else hits
+    return tuple(hit.id if isinstance(hit, Hit) else str(hit) for hit in each)
 
 
-def _example(like: AnyPath | Example | None) -> Example | None:
+def _example(like: AnyPath | Example | Hit | None) -> Example | None:
     """A name that is a file means that file, even if it looks like something else."""
-    if not isinstance(like, str | os.PathLike):
+    if isinstance(like, Hit):
+        return like.id
+    if like is None or isinstance(like, bytes | FileFrame | VideoFrame):
         return like
+    if not isinstance(like, str | os.PathLike):
+        raise UsageError(
+            f"`like` cannot be a {type(like).__name__}. Give a path, a hit, or a file's bytes."
+        )
     text = os.path.expanduser(like)
     timed = _AT_TIME.fullmatch(text)
     if timed is None or os.path.exists(text):

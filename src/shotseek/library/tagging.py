@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -38,9 +39,9 @@ class Tagging(Base):
     ) -> list[LearnedTag]:
         """Read a label table or folder, if one is given, and learn from every stored answer.
 
-        `on_read` hears how the labels were understood, and which rows were left out. `recall`
-        sets each threshold so as to find that share of the tag's clips. Learning again without
-        a table keeps the last `recall`.
+        `on_read` hears how the labels were understood, and which rows were left out; without it
+        those are logged as warnings. `recall` sets each threshold so as to find that share of the
+        tag's clips. Learning again without a table keeps the last `recall`.
         """
         if recall is not None and not 0 < recall <= 1:
             raise UsageError(f"{recall} is not a recall. Give a share up to 1, such as 0.95.")
@@ -51,6 +52,9 @@ class Tagging(Base):
             report = self.read_labels(labels, options)
             if on_read:
                 on_read(report)
+            elif report.tags:
+                for problem in report.problems:
+                    logging.getLogger("shotseek").warning("%s", problem)
             if not report.tags:
                 first = f" {report.problems[0]}" if report.problems and not on_read else ""
                 raise ShotseekError(

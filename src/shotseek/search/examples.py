@@ -34,8 +34,8 @@ class Shown:
         # A box drawn to the edge may overshoot. One that is mostly outside is a mistake.
         if right <= left or bottom <= top or 2 * (right - left) * (bottom - top) < w * h:
             raise UsageError(
-                f"The box {x},{y},{w},{h} lies outside the picture, which is {width}x{height}. "
-                "Give X,Y,W,H in its pixels, from the top left."
+                f"The box {x},{y},{w},{h} lies outside the picture, or mostly so. The picture is "
+                f"{width}x{height}. Give X,Y,W,H in its pixels, from the top left."
             )
         return left / width, top / height, (right - left) / width, (bottom - top) / height
 

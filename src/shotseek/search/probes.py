@@ -31,7 +31,7 @@ def probes_inside(encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
 
 
 def parts_outside(encoded: Encoded, area: Area) -> Vectors:
-    return encoded.parts[_shares(encoded, area) == 0]
+    return np.asarray(encoded.parts[_shares(encoded, area) == 0])
 
 
 def _shares(encoded: Encoded, area: Area) -> Vectors:

@@ -35,7 +35,9 @@ class Scratch:
         try:
             return self._files[file_id]
         except KeyError:
-            raise NotFound("That file is no longer kept. Choose or export it again.") from None
+            raise NotFound(
+                "That file is no longer kept, as the server holds only recent ones. Start again."
+            ) from None
 
     def new(self, name: str, stored_as: str = "upload") -> ScratchFile:
         file_id = f"file-{secrets.token_hex(8)}"

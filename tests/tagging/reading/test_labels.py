@@ -86,7 +86,7 @@ def test_every_form_of_table_gives_the_same_answers(form):
 def test_the_report_names_each_column_and_its_role():
     report, _ = read("notes,File name,Site,Species\nwet,a.mp4,north,deer\n,c.mp4,South,fox\n")
     assert report.layout == 'clips in "File name"; tags in "Species"; groups in "Site"'
-    assert report.notes == ('Columns not used: "notes".',)
+    assert [note.partition(".")[0] for note in report.notes] == ['Columns not used: "notes"']
     assert (report.rows, report.clips, report.groups) == (2, 2, 2)
 
 
@@ -202,3 +202,21 @@ def test_damaged_tables_are_read_or_refused_in_words():
         except ShotseekError:
             refused += 1
     assert 0 < refused < 500
+
+
+@pytest.mark.parametrize("cell", ["deer and fox", "Deer/fox", "fox?"])
+def test_a_cell_that_is_nearly_other_tags_is_reported(cell):
+    report, _ = read(f"file,species\na.mp4,deer\nb.MOV,fox\nc.mp4,{cell}\n")
+    assert [cell in problem for problem in report.problems] == [True]
+
+
+def test_counts_beside_ticks_are_not_passed_over():
+    table = "file,deer,fox\na.mp4,2,0\nb.MOV,3,1\nc.mp4,0,1\n"
+    with pytest.raises(ShotseekError, match='under "deer"'):
+        read(table)
+    assert read(table, tag_column="deer,fox")[1] == WANTED
+
+
+def test_a_species_with_a_count_of_zero_is_reported():
+    report, _ = read("file,species,count\na.mp4,deer,2\nb.MOV,deer,0\n")
+    assert ["line 3" in problem for problem in report.problems] == [True]

@@ -195,6 +195,11 @@ class _Table:
         ticks = [at for at in rest if headed and self.is_ticked(at)]
         # One such column beside a column of names may be a count, or a mark for "checked".
         if ticks[1:] or (ticks and not any(self.has_names(at) for at in rest if at not in ticks)):
+            if counts := [self.names[at] for at in rest if at not in ticks and self.counts(at)]:
+                raise ShotseekError(
+                    f"{self.name}: it is not clear whether the numbers under {listed(counts)} "
+                    "count a tag. Name every column of tags with --tag-column A,B."
+                )
             return [], ticks
         if len(rest) == 1 or (rest and not headed and self.share_values(rest)):
             return rest, []
@@ -211,8 +216,7 @@ class _Table:
             if _word(self.names[at]) in _TAG + _KIND:
                 ticked = bool(values) and values <= PLAIN_ANSWERS
             else:
-                counted = "0" in values and all(map(str.isdecimal, values))
-                ticked = counted or self.is_ticked(at)
+                ticked = self.counts(at) or self.is_ticked(at)
             (ticks if ticked else lists).append(at)
         return lists, ticks
 
@@ -222,6 +226,12 @@ class _Table:
     def is_ticked(self, column: int) -> bool:
         values = self.values(column)[:_SAMPLE_ROWS]
         return bool(values) and 2 * sum(map(is_tick, values)) > len(values)
+
+    def counts(self, column: int) -> bool:
+        """Whole numbers with zeros among them, which are not the rows' own numbers."""
+        values = self.values(column)
+        numbered = values == list(map(str, range(len(values))))
+        return "0" in values and all(map(str.isdecimal, values)) and not numbered
 
     def has_names(self, column: int) -> bool:
         return any(value[0].isalpha() for value in self.values(column))

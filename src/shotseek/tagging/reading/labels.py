@@ -1,8 +1,9 @@
 """A label table or folder, tied to the library's videos, with a report of how it was read."""
 
 import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from shotseek.tagging.reading.matching import Files
 from shotseek.tagging.reading.sheets import read_bytes
 from shotseek.tagging.reading.statements import Statement, Statements, read_folders, read_table
 from shotseek.values.tags import BY_FOLDER, LabelOptions, LabelReport, TagCount
+
+_JOINED = re.compile(r" and |[&+/?]")
 
 
 @dataclass
@@ -68,6 +71,7 @@ def understand(
             f"characters each. Is this the right reading: {found.layout}? Else give --tag-column."
         )
     found.notes += [f'Read "{text}" as "{tag}".' for text, tag in spelling.merged.items()]
+    found.problems += _doubtful_tags(source.name, tags)
     rows = [_row(video, clip, len(tags)) for video, clip in clips.items()]
     report = LabelReport(
         name=source.name,
@@ -99,6 +103,9 @@ def _gather(
         )
     located = {video: path for path, videos in files.videos.items() for video in videos}
     matches = files.match((row.clip for row in said if row.video not in located), base)
+    once = Files({Path(os.fsdecode(row.path)): [v] for v, row in before.items() if v in located})
+    unmatched = any(isinstance(match, str) for match in matches.values())
+    former = once.match(matches, base) if unmatched else {}
     by_folder = options.group_column == BY_FOLDER and not any(row.group for row in said)
     yes_at: dict[str, set[str]] = defaultdict(set)
     for row in said:
@@ -107,10 +114,14 @@ def _gather(
     clips: dict[str, _Clip] = {}
     for row in said:
         path = located.get(row.video) or matches[row.clip]
-        if isinstance(path, str):
-            found.problems.append(f'{row.place}: "{tidy(row.clip)}" {path}')
-            continue
         video = row.video
+        if isinstance(path, str):
+            if isinstance(old := former[row.clip], str):
+                found.problems.append(f'{row.place}: "{tidy(row.clip)}" {path}')
+                continue
+            # The old path is stored again, so that the next reading finds it too.
+            path, video = old, once.videos[old][0]
+            found.notes.append(f"{row.place}: kept for the video that is now {located[video]}.")
         if video not in located:
             video = _meant(files.videos[path], yes_at[row.clip], before)
             if video != files.videos[path][0]:
@@ -121,6 +132,18 @@ def _gather(
         clip.complete |= row.complete and not options.partial
         _add_answers(clip, row, spelling, found.problems)
     return clips
+
+
+def _doubtful_tags(name: str, tags: Sequence[str]) -> Iterator[str]:
+    """Such as "deer and fox" or "fox?", whose clips would count as a no for deer and for fox."""
+    known = set(map(folded, tags))
+    for tag in tags:
+        parts = {part.strip() for part in _JOINED.split(folded(tag))} - {""}
+        if parts and parts != {folded(tag)} and parts <= known:
+            yield (
+                f'{name}: "{tag}" was read as a tag of its own. Part tags with ";", and leave a '
+                "doubtful clip's cell blank."
+            )
 
 
 def _meant(videos: Sequence[str], yes: set[str], before: Mapping[str, LabelRow]) -> str:

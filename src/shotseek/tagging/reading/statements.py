@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shotseek.errors import ShotseekError
 from shotseek.media.suffixes import VIDEO_SUFFIXES
-from shotseek.tagging.names import listed, tidy
+from shotseek.tagging.names import folded, listed, tidy
 from shotseek.tagging.reading.cells import answer_in, means_no_tag, says_nothing, tags_in
 from shotseek.tagging.reading.columns import Columns, clip_cells, find_columns
 from shotseek.tagging.reading.matching import Files
@@ -44,9 +44,12 @@ def read_table(name: str, data: bytes, files: Files, options: LabelOptions) -> S
     found = Statements(_layout(columns), [], columns=columns.names)
     if len(sheets) > 1:
         others = listed(other for other in sheets if other != title)
-        found.notes.append(f'Read the sheet "{title}", and not {others}.')
+        found.notes.append(
+            f'Read the sheet "{title}", and not {others}. To add one, save it as its own file.'
+        )
     if columns.unused:
-        found.notes.append(f"Columns not used: {columns.quoted(*columns.unused)}.")
+        unused = columns.quoted(*columns.unused)
+        found.notes.append(f"Columns not used: {unused}. If one holds tags, give --tag-column.")
     reader = _RowReader(columns, body, found.problems)
     for row in body:
         place = f"{name}, {'row' if title else 'line'} {row.line}"
@@ -78,6 +81,7 @@ class _RowReader:
         self._blank_is_no = not any(
             answer_in(row[at]) is False for row in body for at in columns.ticks
         )
+        self._counts = [at for at in columns.unused if folded(columns.names[at]) == "count"]
         # Commas typed between the tags of a last column make cells beyond the header.
         self._spills = len(columns.names) - 1 in columns.lists
 
@@ -89,6 +93,11 @@ class _RowReader:
         named = [tag for cell in cells for tag in tags_in(cell)]
         answers: dict[str, bool | None] = dict.fromkeys(named, True)
         complete = not all(map(says_nothing, cells))
+        if named and any(row[at] == "0" for at in self._counts):
+            self._problems.append(
+                f"{place}: {listed(named)} has a count of 0, and was read as present. "
+                'If it is absent, write "none".'
+            )
         if columns.answer is not None:
             answers = dict.fromkeys(named, self._answer(row, columns.answer, place))
             complete = False

@@ -1,4 +1,5 @@
-const UNREACHABLE = "shotseek is not answering. Run “shotseek serve” again, then reload this page.";
+const UNREACHABLE =
+  "shotseek is not answering. Run “shotseek serve” again, and open the address that it prints.";
 
 export async function send(path, options) {
   let response;

@@ -32,7 +32,7 @@ function deliver({ id, name, notes }) {
   if (notes.length === 0) toast(`Saved ${name} to your downloads`);
   else
     openDialog(
-      `About ${name}`,
+      `Saved ${name} to your downloads`,
       h(
         "ul.notes",
         null,

@@ -75,7 +75,8 @@ export function createFilters(search) {
     };
     const clear = () => finish(Object.fromEntries(NARROWING.map((name) => [name, ""])));
     const apply = () => form.reportValidity() && finish(Object.fromEntries(new FormData(form)));
-    const dialog = openDialog("Filter the videos", form, [
+    const hint = h("small", null, "A date leaves out the videos that do not state theirs.");
+    const dialog = openDialog("Filter the videos", h("div.stack", null, form, hint), [
       button("Clear", clear),
       button("Apply", apply, { kind: "primary" }),
     ]);

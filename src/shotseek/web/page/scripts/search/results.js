@@ -75,6 +75,6 @@ export function createResults(cardFor, drawn) {
     clear,
     hits: () => hits,
     focused: () => hits[focusedIndex(grid)],
-    focus: () => grid.querySelector("[tabindex='0']")?.focus(),
+    focus: () => hits.length > 0 && focusCard(grid, 0),
   };
 }

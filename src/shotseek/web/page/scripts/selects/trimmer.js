@@ -2,12 +2,14 @@ import * as api from "../api.js";
 import { clamp, drag, fill, h, pressed } from "../dom.js";
 import { exactClock, fileName, length, parseClock, share } from "../format.js";
 import { button } from "../parts/controls.js";
+import { toast } from "../parts/toast.js";
 import { frameAt, frameLength, into, momentAt } from "../player/frames.js";
 import { createScreen } from "../player/screen.js";
 import { createTransport } from "../player/transport.js";
 
 const CONTEXT_SECONDS = 5;
 const TILES = 8;
+const TYPING_PAUSE = 400;
 
 /** Plays one select and moves its in and out points, to the frame. `save` gets each change. */
 export function createTrimmer(select, media, save) {
@@ -21,6 +23,7 @@ export function createTrimmer(select, media, save) {
   const head = h("div.playhead");
   const total = h("span.time");
   let view;
+  let typing;
   let previewing = false;
 
   const at = (time) => share(clamp((time - view.start) / (view.end - view.start), 0, 1));
@@ -77,6 +80,16 @@ export function createTrimmer(select, media, save) {
     commit();
   }
 
+  function typed(side, text) {
+    const time = parseClock(text);
+    if (side === "start" ? time < range.end : time > range.start) return set(side, time);
+    const fault = Number.isNaN(time)
+      ? "Type a time in the clip, such as 1:23.50."
+      : "The in point must come before the out point.";
+    toast(fault);
+    draw();
+  }
+
   function endControls(side, label) {
     const nudge = (frames) => (event) =>
       set(side, range[side] + frames * (event.shiftKey ? 1 : frame));
@@ -92,7 +105,7 @@ export function createTrimmer(select, media, save) {
         drag(event, track, (x) => move(side, timeAt(x)), commit);
       },
     });
-    const field = h("input.field.clock", { onchange: () => set(side, parseClock(field.value)) });
+    const field = h("input.field.clock", { onchange: () => typed(side, field.value) });
     return { side, handle, field, labelled: h("label.labelled", null, label, field) };
   }
 
@@ -108,6 +121,10 @@ export function createTrimmer(select, media, save) {
     maxlength: 1000,
     placeholder: "Becomes a marker",
     onchange: commit,
+    oninput: () => {
+      clearTimeout(typing);
+      typing = setTimeout(() => note.isConnected && commit(), TYPING_PAUSE);
+    },
   });
   const onpointerdown = (event) => drag(event, track, (x) => screen.seek(timeAt(x)));
   const track = h(

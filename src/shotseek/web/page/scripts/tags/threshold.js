@@ -5,6 +5,8 @@ import { button } from "../parts/controls.js";
 import { figure } from "../parts/states.js";
 import { attempt } from "../parts/toast.js";
 
+const FEW_CLIPS = 20;
+
 const rate = (value) => (value === null || value === undefined ? "–" : percent(value));
 
 /** Each point holds for thresholds up to its own, so the line is a staircase. */
@@ -65,7 +67,9 @@ export function thresholdPanel(tag, points, moved) {
   );
   show(tag.threshold, tag);
   const basis = points.length
-    ? `Measured on clips held out from learning. Average precision ${rate(tag.average_precision)}.`
+    ? `The lines show both at each threshold, on clips held out from learning. ` +
+      `Average precision ${rate(tag.average_precision)}.` +
+      (tag.clips < FEW_CLIPS ? ` With ${tag.clips} examples, these figures are rough.` : "")
     : "There are too few answers to measure this tag. Review some clips, then learn again.";
   return h(
     "section.panel.threshold",

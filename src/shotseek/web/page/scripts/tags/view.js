@@ -46,7 +46,7 @@ async function detail(chosen, signal) {
         "div",
         null,
         h("h2", null, tag),
-        h("small", null, `Answers: ${clips} yes, ${negatives} no`),
+        h("small", null, `Answers: ${clips} yes, ${negatives} no, counted in whole clips`),
       ),
       h(
         "div.row",
