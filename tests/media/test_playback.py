@@ -25,7 +25,7 @@ def write_with_beep(path, video_codec, audio_codec):
     """Four seconds of frames that get brighter, and a tone from BEEP_AT to half a second later."""
     with av.open(str(path), "w") as output:
         video = output.add_stream(video_codec, rate=RATE, width=64, height=48)
-        video.pix_fmt = "yuv422p10le" if video_codec == "prores" else "yuv420p"
+        video.cctx.pix_fmt = "yuv422p10le" if video_codec == "prores" else "yuv420p"
         audio = output.add_stream(audio_codec, rate=SAMPLE_RATE)
         step = SAMPLE_RATE // RATE
         for number in range(4 * RATE):
