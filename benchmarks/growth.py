@@ -19,6 +19,7 @@ from processes import SHOTSEEK, timed, watched
 from shotseek import Library
 from shotseek.media.stills import resize
 from shotseek.media.writing import write_video
+from shotseek.store.folder import Store
 from shotseek.values.pictures import RGB
 
 
@@ -42,11 +43,14 @@ def memory(name: str, source: Path) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         seconds, sizes = watched(*SHOTSEEK, "index", source, "--library", folder)
         summary = Library(folder).status()
+        with Store(folder).snapshot() as snapshot:
+            (spaces,) = snapshot.db.execute("SELECT total(length(data)) FROM spaces").fetchone()
+    stored = summary.bytes - spaces
     quarters = ", ".join(f"{part.max():.2f}" for part in np.array_split(np.array(sizes), 4))
     print(
         f"{name}: {seconds:.0f} s; peak {max(sizes):.2f} GB (target 2.5), by quarter {quarters}; "
-        f"{summary.moments} moments of {summary.bytes / summary.moments / 1e3:.1f} KB; "
-        f"{summary.bytes / 1e6 / summary.duration * 3600:.1f} MB an hour",
+        f"{summary.moments} moments of {stored / summary.moments / 1e3:.1f} KB; "
+        f"{stored / 1e6 / summary.duration * 3600:.1f} MB an hour",
         flush=True,
     )
     return seconds, max(sizes)

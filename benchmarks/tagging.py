@@ -20,7 +20,7 @@ from shotseek import Library
 from shotseek.values.selects import Select
 
 DATA = Path(os.environ["SHOTSEEK_DATA"]).resolve()
-SPLITS, JOINED, PART_SECONDS, SITES = 5, 5, 4, 12
+SPLITS, JOINED, SITES = 5, 5, 12
 
 
 def learn(library: Library, folder: Path, rows: list[tuple[Path, str]]) -> list:
@@ -55,7 +55,7 @@ def activities(library: Library, folder: Path) -> None:
 
 
 def joined(library: Library, folder: Path, names: dict[Path, str], chance: random.Random) -> None:
-    lengths = {video.path: min(video.duration, PART_SECONDS) for video in library.videos()}
+    lengths = {video.path: video.duration for video in library.videos()}
     top = found = extra = placed = 0
     for number in range(JOINED):
         tags = chance.sample(sorted(set(names.values())), 4)

@@ -54,7 +54,13 @@ def test_half_the_activities_tag_the_rest_and_a_video_joined_from_them(
     assert np.mean([top[path] == name for path, name in names.items()]) >= 0.8
 
     parts = [path for path in unseen if top[path] == names[path]][::11][:4]
-    real_library.export([Select(path, 0, 2) for path in parts], tmp_path / "joined.mp4")
-    real_library.index(tmp_path / "joined.mp4")
-    best = {tag.tag: tag.moments[0].time // 2 for tag in real_library.tag(tmp_path / "joined.mp4")}
-    assert [best.get(names[path]) for path in parts] == [0, 1, 2, 3]
+    lengths = {video.path: video.duration for video in real_library.videos()}
+    joined, ends = tmp_path / "joined.mp4", np.cumsum([lengths[path] for path in parts])
+    real_library.export([Select(path, 0, lengths[path]) for path in parts], joined)
+    real_library.index(joined, channels="meaning,layout")
+    judged = {tag.tag: tag for tag in real_library.tag(joined, all=True)}
+    own = [judged.pop(names[path]) for path in parts]
+    assert [ends.searchsorted(tag.moments[0].time) for tag in own] == [0, 1, 2, 3]
+    # Five examples teach a tag well enough to find about five in six of its clips.
+    assert sum(tag.present for tag in own) >= 3
+    assert sum(tag.present for tag in judged.values()) <= 1
