@@ -44,7 +44,7 @@ def memory(name: str, source: Path) -> tuple[float, float]:
         seconds, sizes = watched(*SHOTSEEK, "index", source, "--library", folder)
         summary = Library(folder).status()
         with Store(folder).snapshot() as snapshot:
-            (spaces,) = snapshot.db.execute("SELECT total(length(data)) FROM spaces").fetchone()
+            (spaces,) = snapshot.db.execute("SELECT total(length(arrays)) FROM spaces").fetchone()
     stored = summary.bytes - spaces
     quarters = ", ".join(f"{part.max():.2f}" for part in np.array_split(np.array(sizes), 4))
     print(

@@ -112,7 +112,9 @@ def routes(folder: Path, demo: DemoFootage, still: Path, extra: Path) -> None:
         writer.db.execute("DELETE FROM folders")
     with served(folder) as (_, api, _):
 
-        def ask(name: str, body: object = None, data: bytes | None = None, **values: object) -> Any:
+        def ask(
+            name: str, /, body: object = None, data: bytes | None = None, **values: object
+        ) -> Any:
             method, route = name.partition(",")[0].split()
             named = {key: value for key, value in values.items() if f"{{{key}}}" not in route}
             url = route.format(**values)

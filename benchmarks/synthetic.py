@@ -6,6 +6,7 @@ moments drift round that blend. No video or stored picture lies behind the rows.
 
 import csv
 import os
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -53,7 +54,7 @@ def build(folder: Path, source: Path, moments: int) -> None:
         count = min(map(real.covered, names))
         if not set(MIXED) <= set(names):
             raise SystemExit(f"{source} is not a library with every channel.")
-        print(f"Mixing {moments:,} moments from {count:,} real pictures")
+        print(f"Mixing {moments:,} moments from {count:,} real pictures", file=sys.stderr)
         columns = {name: real.column(name)[:count] for name in names}
         spaces = [name for (name,) in real.db.execute("SELECT name FROM spaces")]
         writer.replace("", [], {name: real.space(name) for name in spaces})

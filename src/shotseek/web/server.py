@@ -26,6 +26,8 @@ class Server:
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         self.address = f"http://{_LOOPBACK}:{port}/?token={token}"
         self._listener = listener
+        # Connections inherit this. Without it each body waits 40 ms for its headers' receipt.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config = uvicorn.Config(
             create_app(context, token=token, port=port),
             log_level="error",
