@@ -1,5 +1,7 @@
 """Scattered rows of a column, without the rest of it."""
 
+import os
+import sys
 from contextlib import suppress
 
 import numpy as np
@@ -31,10 +33,13 @@ def _read(column: Column, rows: NDArray[np.intp]) -> Array:
     buffer, size = found.data.cast("B"), column.row_bytes
     starts = np.flatnonzero(np.diff(rows, prepend=-2) != 1)
     edges = [*(starts * size).tolist(), len(buffer)]
+    reads = list(zip((rows[starts] * size).tolist(), edges, edges[1:], strict=False))
     with column.path.open("rb", buffering=0) as file:
-        for offset, start, stop in zip(
-            (rows[starts] * size).tolist(), edges, edges[1:], strict=False
-        ):
+        if sys.platform == "linux":
+            # The disk then fetches them all at once, and not one after another.
+            for offset, start, stop in reads:
+                os.posix_fadvise(file.fileno(), offset, stop - start, os.POSIX_FADV_WILLNEED)
+        for offset, start, stop in reads:
             file.seek(offset)
             file.readinto(buffer[start:stop])
     return found
