@@ -1,6 +1,6 @@
 """Every command, `Library` method and HTTP route, on a tiny library and on two larger ones.
 
-    python benchmarks/interfaces.py REAL_LIBRARY FOLDER > benchmarks/interfaces.md
+    python benchmarks/interfaces.py REAL_LIBRARY FOLDER   (prints the table of interfaces.md)
 
 Each library holds the demo's clips; the larger two also hold synthetic moments mixed from
 REAL_LIBRARY's vectors. Each call runs once, in order, so it pays for whatever it is first to load.
