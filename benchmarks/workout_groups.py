@@ -3,17 +3,16 @@
 Usage: python benchmarks/workout_groups.py LIBRARY
 """
 
-import csv
 import os
 import sys
 from collections import Counter
 from pathlib import Path
 
 from shotseek import Library
+from shotseek.evaluate.labelled_footage import read_marks
 
 folder = Path(os.environ["SHOTSEEK_DATA"], "workout").resolve()
-with (folder / "labels.csv").open(encoding="utf-8") as table:
-    groups = {folder / row["path"]: row["group"] for row in csv.DictReader(table)}
+groups = {mark.path: mark.group for mark in read_marks(folder)}
 sizes = Counter(groups.values())
 asked = [path for path, group in groups.items() if sizes[group] > 1]
 with Library(sys.argv[1]) as library:

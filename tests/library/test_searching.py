@@ -99,7 +99,7 @@ def test_threads_get_the_answer_that_one_gets(library, still):
         ({"like": None}, "nothing to search for"),
         ({"like": None, "words": "  "}, "nothing to search for"),
         ({"like": None, "box": (0, 0, 5, 5)}, "needs a picture"),
-        ({"box": (150, 0, 100, 50)}, "outside the picture.* 160x120"),
+        ({"box": (150, 0, 100, 50)}, "outside the picture, or mostly so. The picture is 160x120"),
         ({"box": (0, 0, 0, 5)}, "not a box"),
         ({"box": (0, 0, 5)}, "not a box"),
         ({"limit": 0}, "out of range"),

@@ -72,5 +72,5 @@ def test_a_library_without_these_channels_gives_no_vectors(store):
 
 def test_real_objects_are_found_by_the_region_channels_alone(data, empty_library):
     empty_library.index(data / "objects", photos=True, channels="color,texture")
-    scores = evaluate_object_search(empty_library, data / "objects", every=13)
+    scores = evaluate_object_search(empty_library, data / "objects", every=11)
     assert scores.mean_average_precision > 0.85

@@ -1,6 +1,5 @@
 """Finds the shots of files on every core. It needs no library."""
 
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -16,6 +15,7 @@ from shotseek.indexing.walk import walk
 from shotseek.media.suffixes import AUDIO_SUFFIXES
 from shotseek.scan.shots import join_shots, load_kernels, span_transitions
 from shotseek.scan.source import Source, probe
+from shotseek.store.paths import decoded
 from shotseek.values.videos import Shot
 
 
@@ -81,7 +81,7 @@ def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[Fi
 
 def _videos_at(path: Path) -> list[Path]:
     found = walk(path, photos=False, excluded=(), unreadable=lambda *_: None)
-    files = sorted(Path(os.fsdecode(file)) for file, _ in found)
+    files = sorted(decoded(file) for file, _ in found)
     # With nothing found, opening the path itself names the fault.
     return [file for file in files if file.suffix.lower() not in AUDIO_SUFFIXES] or [path]
 

@@ -86,7 +86,7 @@ def test_every_form_of_table_gives_the_same_answers(form):
 def test_the_report_names_each_column_and_its_role():
     report, _ = read("notes,File name,Site,Species\nwet,a.mp4,north,deer\n,c.mp4,South,fox\n")
     assert report.layout == 'clips in "File name"; tags in "Species"; groups in "Site"'
-    assert [note.partition(".")[0] for note in report.notes] == ['Columns not used: "notes"']
+    assert report.notes == ('Columns not used: "notes". If one holds tags, give --tag-column.',)
     assert (report.rows, report.clips, report.groups) == (2, 2, 2)
 
 

@@ -63,12 +63,13 @@ def _verdict(
     full: Blend, moments: Blend, columns: Floats, sizes: Indices, labels: Floats
 ) -> Verdict:
     """Moments speak alone in every bag, in large ones, or only in those beyond any yet seen."""
-    answers = with_hidden_positives(labels, full(columns))
+    plain = full(columns)
+    answers = with_hidden_positives(labels, plain)
 
     def loss(logits: Floats) -> float:
         return float(np.nanmean(np.logaddexp(0, logits) - logits * answers))
 
-    limit = loss(full(columns)) + DILUTION_ALLOWANCE
+    limit = loss(plain) + DILUTION_ALLOWANCE
     verdicts = [
         Verdict(full, moments, float(size)) for size in (0.5, *np.quantile(sizes, [0.9, 1]))
     ]

@@ -3,13 +3,13 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.store.labels import LabelRow
-from shotseek.store.paths import absolute
+from shotseek.store.paths import absolute, decoded
 from shotseek.store.snapshot import Snapshot
 from shotseek.tagging.names import MAX_TAG_LENGTH, MAX_TAGS, Spellings, folded, listed, tidy
 from shotseek.tagging.reading.matching import Files
@@ -103,9 +103,8 @@ def _gather(
         )
     located = {video: path for path, videos in files.videos.items() for video in videos}
     matches = files.match((row.clip for row in said if row.video not in located), base)
-    once = Files({Path(os.fsdecode(row.path)): [v] for v, row in before.items() if v in located})
     unmatched = any(isinstance(match, str) for match in matches.values())
-    former = once.match(matches, base) if unmatched else {}
+    former = _former_matches(matches, base, before, located) if unmatched else {}
     by_folder = options.group_column == BY_FOLDER and not any(row.group for row in said)
     yes_at: dict[str, set[str]] = defaultdict(set)
     for row in said:
@@ -116,11 +115,11 @@ def _gather(
         path = located.get(row.video) or matches[row.clip]
         video = row.video
         if isinstance(path, str):
-            if isinstance(old := former[row.clip], str):
+            if row.clip not in former:
                 found.problems.append(f'{row.place}: "{tidy(row.clip)}" {path}')
                 continue
             # The old path is stored again, so that the next reading finds it too.
-            path, video = old, once.videos[old][0]
+            path, video = former[row.clip]
             found.notes.append(f"{row.place}: kept for the video that is now {located[video]}.")
         if video not in located:
             video = _meant(files.videos[path], yes_at[row.clip], before)
@@ -132,6 +131,15 @@ def _gather(
         clip.complete |= row.complete and not options.partial
         _add_answers(clip, row, spelling, found.problems)
     return clips
+
+
+def _former_matches(
+    names: Iterable[str], base: Path | None, before: Mapping[str, LabelRow], indexed: Container[str]
+) -> dict[str, tuple[Path, str]]:
+    """The path and the video that each name meant when the source was last read."""
+    once = Files({decoded(row.path): [video] for video, row in before.items() if video in indexed})
+    matches = once.match(names, base).items()
+    return {name: (path, once.videos[path][0]) for name, path in matches if isinstance(path, Path)}
 
 
 def _doubtful_tags(name: str, tags: Sequence[str]) -> Iterator[str]:
