@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -5,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import shotseek
 from shotseek.cli.output import clock, plain
 
 
@@ -64,6 +66,17 @@ def test_shots_are_printed_to_the_frame(command, footage):
 def test_the_shots_of_a_folder_are_those_of_its_videos(command, footage):
     lines = command("shots", footage / "day2", "--json").lines
     assert [Path(line["path"]).stem for line in lines] == ["harbour"] * 2 + ["market"] * 3
+
+
+def test_shots_name_a_folder_that_cannot_be_read(footage, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if os.fsdecode(path).endswith("day2"):
+            raise PermissionError(13, "Permission denied")
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    with pytest.raises(shotseek.ShotseekError, match=r"day2: cannot be read \(Permission denied"):
+        shotseek.shots(footage)
 
 
 def test_the_demo_finds_and_tags_what_it_made(command, tmp_path):

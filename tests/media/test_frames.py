@@ -52,6 +52,26 @@ def test_any_frames_of_any_part_are_read_by_number(counter):
                 assert all(shown == first + number for number, shown in read.items())
 
 
+@pytest.mark.parametrize("suffix", ["mp4", "ts"])
+@pytest.mark.parametrize("params", ["bframes=0", "b-pyramid=none", "open-gop=1", "interlaced=1"])
+def test_frames_added_during_a_read_come_out_right_without_going_back(tmp_path, suffix, params):
+    options = {"x264-params": f"keyint=24:scenecut=0:bframes=3:b-adapt=0:{params}"}
+    path = write_frames(tmp_path / f"c.{suffix}", map(numbered, range(96)), options=options)
+    table = read_table(path)[0]
+    with open_reader(path, table, rough=True) as reader:
+        read, added = [], set()
+        for number, frame in reader.read([0, 48]):
+            assert number_in(reader.painter.paint(frame)) == number
+            read.append(number)
+            if number % 4 == 0:
+                added |= reader.add([number - 1, number + 4] if number % 24 < 12 else [number - 1])
+    behind = set() if params == "bframes=0" else {3, 7, 11, 51, 55, 59}
+    assert added >= {4, 8, 12, 52, 56, 60} | behind
+    assert set(read) >= added
+    assert len(read) == len(set(read))
+    assert not reader.damaged
+
+
 @pytest.mark.parametrize("mirrored", [False, True])
 @pytest.mark.parametrize("turns", range(4))
 def test_a_turned_video_is_shown_upright(tmp_path, turns, mirrored):

@@ -143,3 +143,20 @@ def test_calm_gops_are_not_decoded(tmp_path):
         timeline = sample(reader, span.table, watched=range(0))
     assert {159, 160} <= set(timeline.frames)
     assert reader.decoded < len(frames) / 2
+
+
+@pytest.mark.parametrize("watched", [range(0), range(150)])
+@pytest.mark.parametrize("cut", [59, 62, 73])
+def test_a_cut_is_placed_without_decoding_its_gop_again(tmp_path, monkeypatch, watched, cut):
+    monkeypatch.setattr("shotseek.scan.sampling.hinted_frames", lambda _: [])
+    frames = np.concatenate([take(1, cut), take(2, 150 - cut)])
+    options = {"x264-params": "keyint=25:scenecut=0:bframes=3:b-adapt=0"}
+    path = write_frames(tmp_path / "cut.mp4", frames, options=options)
+    [span] = source.probe(path).spans
+    decoded = []
+    with open_reader(path, span.table, rough=True) as reader:
+        read = reader.read
+        reader.read = lambda wanted: (decoded.append(n) or (n, f) for n, f in read(wanted))
+        timeline = sample(reader, span.table, watched)
+    assert {cut - 1, cut} <= set(timeline.frames)
+    assert len(decoded) == len(set(decoded))

@@ -12,6 +12,7 @@ from typing import Any
 from shotseek.errors import ShotseekError
 from shotseek.indexing.runner import LocalRunner, Schedule, Task, while_idle
 from shotseek.indexing.walk import walk
+from shotseek.media.opening import cannot_read
 from shotseek.media.suffixes import AUDIO_SUFFIXES
 from shotseek.scan.shots import join_shots, load_kernels, span_transitions
 from shotseek.scan.source import Source, probe
@@ -46,9 +47,8 @@ class _Search:
 
 def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[FileShots]:
     """A result for each file, in the order given. A folder stands for the videos in it."""
-    listed = [file for path in paths for file in _videos_at(path)]
-    files = iter(listed)
-    searches: deque[_Search] = deque()
+    searches = deque(search for path in paths for search in _videos_at(path))
+    unopened = deque(search for search in searches if not search.error)
     spans: deque[Task] = deque()
 
     def take_source(search: _Search, outcome: Future[Source]) -> None:
@@ -64,26 +64,34 @@ def find_shots(paths: Iterable[Path], workers: int | None = None) -> Iterator[Fi
     def next_task() -> Task | None:
         if spans:
             return spans.popleft()
-        if path := next(files, None):
-            searches.append(_Search(path))
-            return Task(probe, (path,), partial(take_source, searches[-1]), decodes=True)
+        if unopened:
+            search = unopened.popleft()
+            return Task(probe, (search.path,), partial(take_source, search), decodes=True)
         return None
 
     with closing(LocalRunner(workers)) as runner:
         schedule = Schedule(
-            runner, [next_task, while_idle(load_kernels, runner.width - len(listed))]
+            runner, [next_task, while_idle(load_kernels, runner.width - len(unopened))]
         )
-        while schedule.step():
+        while searches:
+            schedule.step()
             while searches and (result := searches[0].result()):
                 searches.popleft()
                 yield result
 
 
-def _videos_at(path: Path) -> list[Path]:
-    found = walk(path, photos=False, excluded=(), unreadable=lambda *_: None)
-    files = sorted(decoded(file) for file, _ in found)
+def _videos_at(path: Path) -> list[_Search]:
+    faults: list[_Search] = []
+
+    def unreadable(place: bytes, error: OSError) -> None:
+        faults.append(_Search(decoded(place), error=cannot_read(decoded(place), error)))
+
+    found = sorted(
+        decoded(file) for file, _ in walk(path, photos=False, excluded=(), unreadable=unreadable)
+    )
+    videos = [_Search(file) for file in found if file.suffix.lower() not in AUDIO_SUFFIXES]
     # With nothing found, opening the path itself names the fault.
-    return [file for file in files if file.suffix.lower() not in AUDIO_SUFFIXES] or [path]
+    return videos + faults or [_Search(path)]
 
 
 def _take_span(search: _Search, number: int, outcome: Future[Any]) -> None:

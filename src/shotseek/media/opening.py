@@ -51,16 +51,16 @@ def raise_if_unreadable(path: Path, error: av.FFmpegError) -> None:
     if not isinstance(error, OSError):
         return
     if error.errno not in _AMBIGUOUS:
-        raise _unreadable(path, error) from error
+        raise cannot_read(path, error) from error
     try:
         with path.open("rb") as file:
             while file.read(1 << 22):
                 pass
     except OSError as plain:
-        raise _unreadable(path, plain) from error
+        raise cannot_read(path, plain) from error
 
 
-def _unreadable(path: Path, error: OSError) -> Unreadable:
+def cannot_read(path: Path, error: OSError) -> Unreadable:
     return Unreadable(f"{path}: cannot be read ({error.strerror}). Check the path and its drive.")
 
 
@@ -72,7 +72,7 @@ def _open(path: Path) -> InputContainer:
     try:
         status = path.stat()
     except OSError as error:
-        raise _unreadable(path, error) from error
+        raise cannot_read(path, error) from error
     if not stat.S_ISREG(status.st_mode):
         raise Unsupported(f"{path}: not a file. Name a video file.")
     if path.suffix.lower() in UNDECODABLE_SUFFIXES:

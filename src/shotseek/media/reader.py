@@ -4,8 +4,10 @@ import heapq
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
+import av
 import numpy as np
 from av.container import InputContainer
 from av.video.frame import PictureType, VideoFrame
@@ -19,13 +21,20 @@ from shotseek.media.table import Table, Tick, no_tick
 
 _ROUGH = {"skip_loop_filter": "all"}
 _ROUGH_CODECS = ("h264", "hevc")
+# FFmpeg answers H.264's "end of sequence" with a frame that it held back, and keeps its references.
+# The first four bytes are both a start code and a length, so this suits either framing.
+_END_OF_SEQUENCE = b"\0\0\0\1\x0a"
+_FARTHEST_ADDED = 100
 
 
 @contextmanager
 def open_reader(
     path: Path, table: Table, *, rough: bool = False, tick: Tick = no_tick
 ) -> Iterator["Reader"]:
-    """A rough reader leaves out deblocking, which no thumbnail shows, and may use hardware."""
+    """A rough reader leaves out deblocking, which no thumbnail shows, and may use hardware.
+
+    It also gives frames in no set order, so as to be `prompt` where it can.
+    """
     device = os.environ.get("SHOTSEEK_DECODER") if rough else None
     with open_video(path, device=device) as (container, stream):
         decoder = stream.cctx
@@ -33,14 +42,18 @@ def open_reader(
             decoder.options = decoder.options | _ROUGH
         # The AV1 decoder would keep for good the `skip_frame` that it is opened with.
         decoder.open()
-        yield Reader(container, stream, table, tick)
+        yield Reader(container, stream, table, tick, rough)
 
 
 class Reader:
     def __init__(
-        self, container: InputContainer, stream: VideoStream, table: Table, tick: Tick
+        self, container: InputContainer, stream: VideoStream, table: Table, tick: Tick, rough: bool
     ) -> None:
         self.painter = Painter(stream)
+        delayed = bool(stream.cctx.has_b_frames)
+        self.prompt = rough and table.ordered and (stream.cctx.name == "h264" or not delayed)
+        """Whether each frame comes out once it is decoded, while there is time to `add` others."""
+        self._coaxed = self.prompt and delayed
         self.decoded = 0
         """How many frames were decoded: the cost."""
         self.damaged: set[int] = set()
@@ -53,11 +66,15 @@ class Reader:
         self._shown: list[int] = table.packets["shown"].tolist()
         self._keys: list[int] = table.packets["key"].tolist()
         self._keys_suffice: bool | None = None
+        self._row = self._end = self._earliest = 0
+        self._added: set[int] = set()
 
     def read(self, frames: Iterable[int]) -> Iterator[tuple[int, VideoFrame]]:
         """These frames with their numbers, and any others that were decoded on the way."""
         wanted = set(frames) - self.lost
-        for begin, end in () if self._keys_suffice is False else self._runs(wanted):
+        runs = [] if self._keys_suffice is False else self._runs(wanted)
+        # With the last GOP first, the caller knows where each leads before it is left.
+        for begin, end in runs[::-1] if self.prompt and not all(self._keys) else runs:
             yield from self._decode(begin, end, wanted)
         if (missing := len(wanted)) and not self._keys_suffice:
             # Intra refresh, and some muxers, mark packets that decoding cannot begin from.
@@ -65,16 +82,32 @@ class Reader:
             self._keys_suffice = len(wanted) == missing and self._keys_suffice is None
         self.lost |= wanted
 
+    def add(self, frames: Iterable[int]) -> set[int]:
+        """During a `read`, take on those of these frames that still lie ahead in this GOP."""
+        asked, added = {frame for frame in frames if frame >= self._earliest}, set[int]()
+        for row in range(self._row + 1, len(self._keys)) if self.prompt else ():
+            if self._keys[row] or len(added) == len(asked) or row > self._row + _FARTHEST_ADDED:
+                break
+            if self._shown[row] and self._numbers[row] in asked:
+                added.add(self._numbers[row])
+                self._end = max(self._end, self._after(row))
+        self._added |= added
+        return added
+
+    def _after(self, row: int) -> int:
+        """The row at which decoding may stop, once this one's frame is all that is wanted."""
+        end = row + 1
+        # A second field follows its first. With no order known, only whole GOPs are safe.
+        while end < len(self._keys) and not self._keys[end] and not self._table.ordered:
+            end += 1
+        return end + (end < len(self._keys) and not self._shown[end] and not self._keys[end])
+
     def _runs(self, wanted: set[int]) -> list[tuple[int, int]]:
         """Ranges of packets, each from a keyframe."""
         begins, owns = self._table.entries(np.array(sorted(wanted), np.int64))
         runs: list[tuple[int, int]] = []
         for begin, own in sorted(zip(begins.tolist(), owns.tolist(), strict=True)):
-            end = own + 1
-            # A second field follows its first. With no order known, only whole GOPs are safe.
-            while end < len(self._keys) and not self._keys[end] and not self._table.ordered:
-                end += 1
-            end += end < len(self._keys) and not self._shown[end] and not self._keys[end]
+            end = self._after(own)
             if runs and begin <= runs[-1][1]:
                 runs[-1] = runs[-1][0], max(end, runs[-1][1])
             else:
@@ -83,36 +116,52 @@ class Reader:
 
     def _decode(self, begin: int, end: int, wanted: set[int]) -> Iterator[tuple[int, VideoFrame]]:
         """Decode a range of packets, and strike the frames that come out from `wanted`."""
-        decoder = self._stream.cctx
-        decoder.flush_buffers()
+        self._stream.cctx.flush_buffers()
+        # In an open GOP, the frames shown before the keyframe lack their references.
+        self._earliest = self._numbers[begin] if self._coaxed and begin else 0
+        self._end, self._added = end, set()
         waiting: list[int] = []
-        for row in range(begin, end + 1):
+        for self._row in count(begin):
             self._tick()
-            packet = None
-            if row < end:
-                packet = self._cursor.fetch(row)
-                # The decoder hands each packet's time on to its frame.
-                packet.pts, packet.dts = row, None
-                if not self._table.ordered:
-                    heapq.heappush(waiting, row)
-                elif self._shown[row]:
-                    decoder.skip_frame = "DEFAULT" if self._numbers[row] in wanted else "NONREF"
-            frames = decode(self._stream, packet)
-            if frames is None and row < end and self._shown[row]:
-                self.damaged.add(self._numbers[row])
+            drained = self._row >= self._end
+            frames = decode(self._stream, None) if drained else self._feed(wanted, waiting)
             for frame in frames or ():
                 self.decoded += 1
                 if begin and frame.pts == begin and frame.pict_type == PictureType.P:
                     return
                 source = self._source(frame, waiting)
-                if source is not None and self._shown[source]:
-                    number = self._numbers[source]
-                    if frame.is_corrupt:
-                        self.damaged.add(number)
-                    wanted.discard(number)
-                    yield number, frame
-            if not wanted:
+                if source is None or not self._shown[source]:
+                    continue
+                if (number := self._numbers[source]) < self._earliest:
+                    continue
+                if frame.is_corrupt:
+                    self.damaged.add(number)
+                wanted.discard(number)
+                self._added.discard(number)
+                if drained:
+                    self._row = len(self._keys)
+                yield number, frame
+            if drained or not (wanted or self._added):
                 return
+
+    def _feed(self, wanted: set[int], waiting: list[int]) -> list[VideoFrame] | None:
+        """Decode the packet at `_row`, unless no frame that is wanted could need it."""
+        row, number = self._row, self._numbers[self._row]
+        packet = self._cursor.fetch(row)
+        # The decoder hands each packet's time on to its frame.
+        packet.pts, packet.dts = row, None
+        if not self._table.ordered:
+            heapq.heappush(waiting, row)
+        elif self._shown[row]:
+            needed = number in wanted or number in self._added
+            self._stream.cctx.skip_frame = "DEFAULT" if needed else "NONREF"
+        frames = decode(self._stream, packet)
+        if frames is None and self._shown[row]:
+            self.damaged.add(number)
+        if self._coaxed and not frames:
+            self._stream.cctx.skip_frame = "DEFAULT"
+            return decode(self._stream, av.Packet(_END_OF_SEQUENCE))
+        return frames
 
     def _source(self, frame: VideoFrame, waiting: list[int]) -> int | None:
         """The row whose number and time are this frame's."""

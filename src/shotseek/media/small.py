@@ -81,8 +81,10 @@ def _average(
 ) -> None:
     height = pixels.shape[0]
     rows, columns = small.shape
-    sums = np.empty(width, np.uint16)
-    lefts = np.arange(columns + 1) * width // columns
+    sums, totals = np.empty(width, np.uint16), np.zeros(width + 1, np.uint32)
+    lefts = (np.arange(columns) * width // columns).astype(np.uint32)
+    rights = np.maximum(np.arange(1, columns + 1) * width // columns, lefts + 1).astype(np.uint32)
+    counts, means = (rights - lefts).astype(np.float32), np.empty(columns, np.float32)
     for row in range(rows):
         top = row * height // rows
         tall = max(1, (row + 1) * height // rows - top)
@@ -92,10 +94,14 @@ def _average(
             line = pixels[top + (2 * step + 1) * tall // (2 * read)]
             for x in range(width):
                 sums[x] += line[x]
+        # Running totals, since a loop for each narrow cell would cost more than its additions.
+        total = np.uint32(0)
+        for x in range(width):
+            total += sums[x]
+            totals[x + 1] = total
         for column in range(columns):
-            cell = sums[lefts[column] : max(lefts[column + 1], lefts[column] + 1)]
-            total = np.uint32(0)
-            for x in range(len(cell)):
-                total += cell[x]
-            mean = int(np.float32(total) / np.float32(read * len(cell)) + np.float32(0.5))
-            small[row, column] = levels[min(mean, len(levels) - 1)]
+            means[column] = np.float32(totals[rights[column]] - totals[lefts[column]])
+        for column in range(columns):
+            means[column] = means[column] / (np.float32(read) * counts[column]) + np.float32(0.5)
+        for column in range(columns):
+            small[row, column] = levels[min(np.uint32(means[column]), np.uint32(len(levels) - 1))]

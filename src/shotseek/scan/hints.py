@@ -29,11 +29,16 @@ def _anchors(table: Table) -> NDArray[Any]:
     return np.asarray(packets[packets["frame"] == np.maximum.accumulate(packets["frame"])])
 
 
+def anchor_frames(table: Table) -> list[int]:
+    frames: list[int] = _anchors(table)["frame"].tolist()
+    return frames
+
+
 def regular_frames(table: Table) -> list[int]:
     """Four frames a second or more, each the cheapest to decode that is far enough along."""
     times, keys = table.times, table.keyframes.tolist()
     reach = (np.searchsorted(times, times + STEP_SECONDS + 1e-4, "right") - 1).tolist()
-    anchors = _anchors(table)["frame"].tolist()
+    anchors = anchor_frames(table)
     regular = [0]
     for key in [*inside(keys, 0, table.frames), None]:
         begun, stop = len(regular) - 1, key or table.frames - 1

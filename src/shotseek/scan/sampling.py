@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from shotseek.media.reader import Reader
-from shotseek.media.small import Shrinker
 from shotseek.media.table import Table
+from shotseek.scan.foresight import AGREED, Decoded
 from shotseek.scan.hints import hinted_frames, inside, regular_frames
 from shotseek.vision.cuts import context_for, may_hide_cut, may_hide_transition, stands_out
-from shotseek.vision.looks import Look, look_at, tone_change
+from shotseek.vision.looks import tone_change
 from shotseek.vision.timeline import Timeline
 
 _LONGEST_SKIP = 2.1
-_AGREED, _BUSY = 0.4, 0.36
+_BUSY = 0.36
 _STRANGE_TONE = 25.0
 
 
@@ -33,16 +33,14 @@ def sample(reader: Reader, table: Table, watched: range) -> Timeline:
 class _Sampler:
     def __init__(self, reader: Reader, table: Table) -> None:
         self.timeline = Timeline(table.times.tolist())
-        self._reader, self._table = reader, table
+        self._table = table
         self._regular, self._hinted = regular_frames(table), hinted_frames(table)
-        self._shrinker = Shrinker()
-        # Frames that were decoded on the way to others are kept: they may be wanted next.
-        self._decoded: dict[int, Look] = {}
+        self._decoded = Decoded(reader, table, self._regular, self._hinted)
 
     def look(self, frames: Iterable[int]) -> bool:
         """Add these frames to the timeline, and say whether any was new."""
         new = {f for f in frames if 0 <= f < self._table.frames and f not in self.timeline.looks}
-        looks = {frame: self._decoded[frame] for frame in self._decode(new)}
+        looks = {frame: self._decoded.looks[frame] for frame in self._decoded.decode(new)}
         self.timeline.add(looks)
         return bool(looks)
 
@@ -64,14 +62,14 @@ class _Sampler:
             beside = [steps[other] for other in (gap - 1, gap + 1) if 0 <= other < len(steps)]
             if not skipped or not (hinted or may_hide_transition(steps[gap], beside)):
                 continue
-            for frame in self._decode({*skipped, *hinted, new - 1}):
-                timeline.add({frame: self._decoded[frame]})
-                if frame >= max(hinted, default=old) and timeline.change(frame, new).size < _AGREED:
+            for frame in self._decoded.decode({*skipped, *hinted, new - 1}):
+                timeline.add({frame: self._decoded.looks[frame]})
+                if frame >= max(hinted, default=old) and timeline.change(frame, new).size < AGREED:
                     break
 
     def strangers(self) -> Iterator[int]:
         """Frames already decoded that may show a brief shot, or a brief dissolve."""
-        decoded, looks = sorted(self._decoded), self._decoded
+        decoded, looks = sorted(self._decoded.looks), self._decoded.looks
         for ends, step in zip(pairwise(self.timeline.frames), self.timeline.steps(), strict=True):
             busy = step.size > _BUSY and step.tone > _STRANGE_TONE / 2
             for frame in inside(decoded, *ends):
@@ -89,18 +87,10 @@ class _Sampler:
             if inside(self._regular, old, new) or not may_hide_cut(frames, steps, gap):
                 continue
             if new - old > 1:
-                doubtful.update(range(old, new))
+                # Frames that are already decoded narrow the gap for nothing.
+                between = range(old + 1, new)
+                doubtful.update(self._decoded.looks.keys() & between or between)
             elif not stands_out(steps, gap):
                 reach = context_for(steps[gap])
                 doubtful.update(range(old - reach, new + reach + 1))
         return doubtful
-
-    def _decode(self, frames: set[int]) -> Iterator[int]:
-        """Each of these frames as soon as it is in `_decoded`."""
-        missing = frames - self._decoded.keys()
-        yield from sorted(frames - missing)
-        for number, frame in self._reader.read(missing):
-            if number not in self._decoded:
-                self._decoded[number] = look_at(*self._shrinker.shrink(frame))
-                if number in missing:
-                    yield number

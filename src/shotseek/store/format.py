@@ -6,8 +6,6 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from filelock import FileLock
-
 from shotseek.errors import ShotseekError
 
 MARKER = "shotseek-format"
@@ -39,6 +37,8 @@ def claim(folder: Path) -> Path:
             "Choose another folder with --library."
         ) from error
     if _format_of(folder) < current_format():
+        from filelock import FileLock  # Slow to import.
+
         with FileLock(folder / INDEX_LOCK):
             _migrate(folder)
     return folder

@@ -18,21 +18,29 @@ def may_hide_transition(change: Change, beside: Sequence[Change]) -> bool:
     return change.tone > 30 or change.size > max(0.46, min(motion + 0.12, 0.66))
 
 
+def may_jump(step: Change, beside: Sequence[Change]) -> bool:
+    """Whether a step of a few frames could hold a cut, given the motion in the steps beside it."""
+    excess = step.size - min((other.size for other in beside), default=0)
+    unrelated = step.picture > 0.45 and step.tone > 40
+    return step.picture >= _LEAST_CHANGE and (excess > 0.2 or unrelated)
+
+
 def may_hide_cut(frames: Sequence[int], steps: Sequence[Change], gap: int) -> bool:
     """Whether a step could hold a cut, given the motion in the nearest steps of its kind."""
     step, single = steps[gap], frames[gap + 1] - frames[gap] == 1
     if step.picture < _LEAST_CHANGE:
         return False
-    beside: list[float] = []
+    beside: list[Change] = []
     for side in (
         range(gap - 1, max(gap - _NEAREST, -1), -1),
         range(gap + 1, len(steps))[:_NEAREST],
     ):
         alike = (other for other in side if (frames[other + 1] - frames[other] == 1) == single)
-        beside.extend(steps[other].size for other in islice(alike, 1))
-    if single:
-        return step.size - max(beside, default=0) > _LEAST_EXCESS / 2 or step.size > 0.7
-    return step.size - min(beside, default=0) > 0.2 or (step.picture > 0.45 and step.tone > 40)
+        beside.extend(steps[other] for other in islice(alike, 1))
+    if not single:
+        return may_jump(step, beside)
+    motion = max((other.size for other in beside), default=0)
+    return step.size - motion > _LEAST_EXCESS / 2 or step.size > 0.7
 
 
 def context_for(step: Change) -> int:
