@@ -9,10 +9,8 @@ instead, from DATA/captions and DATA/objects, and takes some minutes.
 
 import argparse
 import os
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,16 +20,13 @@ from skimage import data
 
 from shotseek.describe.meaning import Meaning
 from shotseek.encoder import weights
-from shotseek.encoder.checkpoint import Checkpoint
-from shotseek.encoder.converted import PHRASES
-from shotseek.encoder.graph import Graph
-from shotseek.encoder.siglip import Encoder, unit
-from shotseek.encoder.towers import write_vision
+from shotseek.encoder.siglip import Encoder
 from shotseek.evaluate.captions import read_captions
 from shotseek.evaluate.object_search import read_boxes
 from shotseek.media.frames import frame_at
 from shotseek.media.info import read_info
 from shotseek.media.stills import pack, read_still, unpack
+from shotseek.vectors import unit
 
 PHOTOS = (data.astronaut, data.chelsea, data.coffee, data.rocket, data.immunohistochemistry)
 BATCH = 8
@@ -77,23 +72,17 @@ def seconds(side, pictures):
     return time.perf_counter() - began
 
 
-def compare_speed(peer, folder, pictures, rounds):
+def compare_speed(peer, pictures, rounds):
     ours = Ours(Encoder.load())
-    reference, merged = peer.pictures(pictures), ours.pictures(pictures)
+    reference, vectors = peer.pictures(pictures), ours.pictures(pictures)
     times = np.array([[seconds(side, pictures) for side in (peer, ours)] for _ in range(rounds)])
     ratios, each = times[:, 0] / times[:, 1], np.median(times, axis=0) * 1000 / len(pictures)
     print(
         f"speed: {np.median(ratios):.1f}x ({ratios.min():.1f} to {ratios.max():.1f}), target 3x; "
         f"{each[1]:.0f} ms a picture against {each[0]:.0f}"
     )
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        model = replace(Encoder.load().model, folder=Path(scratch))
-        write_vision(Graph(model.graph("vision"), eight_bit=True), Checkpoint(folder), {})
-        np.save(model.folder / PHRASES, Encoder.load().phrases())
-        before = np.vecdot(Ours(Encoder(model)).pictures(pictures), reference)
-    after = np.vecdot(merged, reference)
-    print(f"cosine before merging: {before.mean():.3f} (least {before.min():.3f}), target 0.98")
-    print(f"cosine after merging: {after.mean():.3f} (least {after.min():.3f})")
+    cosines = np.vecdot(vectors, reference)
+    print(f"cosine: {cosines.mean():.3f} (least {cosines.min():.3f}), target 0.98")
 
 
 def compare_accuracy(peer, root):
@@ -132,7 +121,7 @@ def main():
         compare_accuracy(Peer(folder), options.accuracy)
     else:
         torch.set_num_threads(os.cpu_count())
-        compare_speed(Peer(folder), folder, photographs(options.pictures), options.rounds)
+        compare_speed(Peer(folder), photographs(options.pictures), options.rounds)
 
 
 if __name__ == "__main__":

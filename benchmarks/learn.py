@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 
 from processes import SHOTSEEK, timed, watched
-from shotseek.learn.projection import unit
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
 from shotseek.values.videos import ScannedSpan, VideoInfo
+from shotseek.vectors import unit
 from synthetic import MIXED, MOMENT_SECONDS, Mixer, moment
 
 TAGS, MOMENTS, SITES, BATCH = 20, 5, 25, 2000

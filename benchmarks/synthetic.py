@@ -15,12 +15,12 @@ import numpy as np
 
 from shotseek import Library
 from shotseek.indexing import codes
-from shotseek.learn.projection import unit
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
 from shotseek.values.pictures import WHOLE, Picture, Role
 from shotseek.values.videos import Moment, ScannedSpan, VideoInfo
+from shotseek.vectors import unit
 
 DATA = Path(os.environ["SHOTSEEK_DATA"])
 MIXED = ("meaning", "color", "texture", "layout")

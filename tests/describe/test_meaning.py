@@ -36,6 +36,16 @@ def test_other_weights_make_another_recipe(tiny_model, tmp_path):
     assert Meaning(Encoder.load(other)).recipe != Meaning(Encoder.load(tiny_model)).recipe
 
 
+def test_patches_that_look_different_stay_in_different_parts(tiny_model):
+    picture = np.zeros((64, 64, 3), np.uint8)
+    picture[:32, :, 0] = picture[32:, :, 1] = 255
+    parted = encode_parts(Encoder.load(tiny_model), picture, every_core=False)
+    upper, lower = map(set, np.split(parted.owners, 2))
+    assert not upper & lower
+    assert upper | lower == set(range(len(parted.parts)))
+    assert len(parted.parts) < 0.6 * len(parted.owners)
+
+
 def test_the_last_signs_of_a_part_follow_its_colours(tiny_model):
     def signs(colour):
         picture = np.full((64, 64, 3), colour, np.uint8)

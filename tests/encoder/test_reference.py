@@ -1,17 +1,13 @@
 """The real model, against the implementation that its authors publish."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from skimage import data
 
 from shotseek.describe.meaning import picture_vector
 from shotseek.encoder import weights
-from shotseek.encoder.checkpoint import Checkpoint
-from shotseek.encoder.graph import Graph
-from shotseek.encoder.siglip import Encoder, unit
-from shotseek.encoder.towers import write_vision
+from shotseek.encoder.siglip import Encoder
+from shotseek.vectors import unit
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -43,15 +39,8 @@ def test_texts_agree(reference):
     assert cosines(Encoder.load().texts(TEXTS), reference.text_embeds).min() > 0.99
 
 
-def test_pictures_agree_before_any_merging(reference, folder, tmp_path):
-    unmerged = replace(Encoder.load().model, folder=tmp_path)
-    write_vision(Graph(unmerged.graph("vision"), eight_bit=True), Checkpoint(folder), {})
-    vectors = [picture_vector(Encoder(unmerged), photo) for photo in PHOTOS]
-    assert cosines(vectors, reference.image_embeds).min() > 0.98
-
-
-def test_merged_pictures_stay_close_and_answer_their_own_words(reference):
+def test_pictures_agree_and_answer_their_own_words(reference):
     encoder = Encoder.load()
     vectors = np.stack([picture_vector(encoder, photo) for photo in PHOTOS])
-    assert cosines(vectors, reference.image_embeds).min() > 0.93
+    assert cosines(vectors, reference.image_embeds).min() > 0.98
     assert list((encoder.texts(TEXTS) @ vectors.T).argmax(axis=1)) == [0, 1, 2]

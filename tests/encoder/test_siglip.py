@@ -4,11 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import onnx
 import pytest
-from safetensors.numpy import load_file, save_file
 
-from shotseek.encoder import convert, runtime
+from shotseek.encoder import runtime
 from shotseek.encoder.siglip import Encoder
-from tiny_model import write_checkpoint
 
 
 def squares(encoder, count):
@@ -41,16 +39,6 @@ def test_any_text_gives_a_unit_vector(encoder, text):
     assert np.linalg.norm(encoder.texts([text])) == pytest.approx(1)
 
 
-def test_patches_that_look_different_stay_in_different_parts(encoder):
-    picture = np.zeros((encoder.side, encoder.side, 3), np.uint8)
-    picture[: encoder.side // 2, :, 0] = picture[encoder.side // 2 :, :, 1] = 255
-    encoded = encoder.picture(picture, every_core=False)
-    upper, lower = map(set, np.split(encoded.owners, 2))
-    assert not upper & lower
-    assert upper | lower == set(range(len(encoded.parts)))
-    assert len(encoded.parts) < 0.6 * len(encoded.owners)
-
-
 def test_no_sum_of_two_products_can_overflow_on_a_cpu_without_vnni(encoder):
     for name in ("text", "vision"):
         tensors = onnx.load(encoder.model.graph(name)).graph.initializer
@@ -77,20 +65,3 @@ class TestWithTheCpuStandingInForAGpu:
         expected = encoder.picture(picture, every_core=False).vector
         np.testing.assert_array_equal(loaded.picture(picture, every_core=False).vector, expected)
         assert "GPU cannot be used" in caplog.text
-
-
-def test_merging_identical_tokens_changes_nothing(cache, tmp_path, monkeypatch):
-    path = write_checkpoint(tmp_path / "no-positions") / "model.safetensors"
-    tensors = {name: tensor.copy() for name, tensor in load_file(path).items()}
-    tensors["vision_model.embeddings.position_embedding.weight"][:] = 0
-    save_file(tensors, path)
-    merged = Encoder.load(path.parent)
-    monkeypatch.setattr(convert, "MERGES", {})
-    monkeypatch.setenv("SHOTSEEK_CACHE", str(tmp_path / "unmerged"))
-    picture = np.zeros((merged.side, merged.side, 3), np.uint8)
-    picture[:8, :, 0] = picture[8:, :, 2] = 255
-    first, second = (
-        encoder.picture(picture, every_core=False).vector
-        for encoder in (merged, Encoder.load(path.parent))
-    )
-    assert first @ second > 0.9995

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from shotseek.describe.parts import encode_parts
 from shotseek.encoder.converted import FORMAT
-from shotseek.encoder.siglip import Encoder, Vectors
+from shotseek.encoder.siglip import Encoder
 from shotseek.values.pictures import RGB
+from shotseek.vectors import Vectors
 
 HUBNESS = "meaning.hubness"
 """How well a picture answers words in general, to be taken from its cosine with any words."""

@@ -4,36 +4,52 @@ The encoder says that a part is a car. Its colours say which car.
 """
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shotseek.encoder.siglip import Encoded, Encoder, Vectors, unit
+from shotseek.encoder.siglip import Encoder
 from shotseek.values.pictures import RGB
+from shotseek.vectors import Vectors, unit
 
 COLOUR_TERMS = 64
 """How many of a part's last numbers stand for its colours."""
 
+_PARTS_A_PATCH = 0.49
 _BINS = (12, 5, 5)
 _PIXELS_A_PATCH = 8
 
 
-def encode_parts(encoder: Encoder, picture: RGB, *, every_core: bool) -> Encoded:
-    """The parts are on the scale of their own signs, so that a query can be compared with those."""
+@dataclass(frozen=True)
+class Parted:
+    vector: Vectors
+    """The whole picture, as the encoder gives it."""
+    parts: Vectors
+    """A vector for each group of patches that look alike, on the scale of its own signs."""
+    owners: NDArray[np.int32]
+    """For each patch, row by row, its part."""
+
+
+def encode_parts(encoder: Encoder, picture: RGB, *, every_core: bool) -> Parted:
+    """Plain ground falls into a few large parts, which leaves small ones for the things on it."""
     # A search by words reads this module, and should not wait for Pillow or Numba.
     from shotseek.media.stills import resize
     from shotseek.vision.colour import colour_histograms
+    from shotseek.vision.grouping import ward_groups
 
     square = resize(picture, (encoder.side, encoder.side))
     encoded = encoder.picture(square, every_core=every_core)
-    owners = encoded.owners.astype(np.int32).reshape(math.isqrt(len(encoded.owners)), -1)
-    labels = owners.repeat(_PIXELS_A_PATCH, axis=0).repeat(_PIXELS_A_PATCH, axis=1)
+    patches = unit(encoded.patches)
+    owners, kinds = ward_groups(patches, round(_PARTS_A_PATCH * len(patches)))
+    grid = owners.reshape(math.isqrt(len(owners)), -1)
+    labels = grid.repeat(_PIXELS_A_PATCH, axis=0).repeat(_PIXELS_A_PATCH, axis=1)
     small = resize(square, (len(labels), len(labels)))
     roots = np.sqrt(colour_histograms(small, labels[None], _BINS))
     # Not a matrix product, whose rounding would depend on the number of threads.
     colours = np.einsum("pb,tb->pt", roots, _directions())
-    return replace(encoded, parts=np.hstack([_scaled(encoded.parts), _scaled(colours)]))
+    return Parted(encoded.vector, np.hstack([_scaled(kinds), _scaled(colours)]), owners)
 
 
 def _scaled(vectors: Vectors) -> Vectors:

@@ -16,9 +16,6 @@ from shotseek.encoder.siglip import Encoder
 from shotseek.encoder.weights import REMEDY, VOCABULARY
 from shotseek.errors import ModelMissing
 
-# Merging in the first half of the tower costs far more recall than it saves time.
-MERGES = {0.6: 0.52, 0.75: 0.6}
-
 
 def convert(source: Path, digest: str, target: Path, *, for_gpu: bool) -> None:
     try:
@@ -45,10 +42,10 @@ def _write_towers(checkpoint: Checkpoint, model: Converted) -> None:
     embeddings = checkpoint.tensor("text_model.embeddings.token_embedding.weight")
     np.save(model.folder / EMBEDDINGS, embeddings.astype(np.float16))
     towers.write_text(Graph(model.graph("text"), eight_bit=True), checkpoint)
-    towers.write_vision(Graph(model.graph("vision"), eight_bit=True), checkpoint, MERGES)
+    towers.write_vision(Graph(model.graph("vision"), eight_bit=True), checkpoint)
     if model.facts.for_gpu:
         # CUDA has no kernel for the 8-bit product.
-        towers.write_vision(Graph(model.graph("vision-gpu"), eight_bit=False), checkpoint, MERGES)
+        towers.write_vision(Graph(model.graph("vision-gpu"), eight_bit=False), checkpoint)
 
 
 def _write_phrases(model: Converted) -> None:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-FORMAT = 3
+FORMAT = 4
 """Raised whenever a conversion would give other vectors or other files."""
 
 EMBEDDINGS = "embeddings.npy"

@@ -54,18 +54,16 @@ class Graph:
     def exact_linear(self, x: str, linear: Linear) -> str:
         return self.op("Add", self.op("MatMul", x, linear.weight), linear.bias)
 
-    def linear(self, x: str, linear: Linear, *, uneven: bool = False) -> str:
+    def linear(self, x: str, linear: Linear) -> str:
         """In 8 bits, one range is taken over all of `x` on each run.
 
-        Where a few rows are far larger than the rest (`uneven`), that would leave the rest almost
-        no levels, so each row is first divided by its peak.
+        A few rows are far larger than the rest, which would be left almost no levels. So each row
+        is first divided by its peak.
         """
         if not self._eight_bit:
             return self.exact_linear(x, linear)
         scales = np.maximum(np.abs(linear.weight).max(axis=0), 1e-12) / WEIGHT_LIMIT
         steps = np.rint(linear.weight / scales).astype(np.int8)
-        if not uneven:
-            return self.op("DynamicQuantizeMatMul", x, steps, scales, "", linear.bias, domain=FUSED)
         peaks = self.op("ReduceMax", self.op("Abs", x), ints(-1))
         peaks = self.op("Max", peaks, np.array(SMALLEST_PEAK, np.float32))
         y = self.op("DynamicQuantizeMatMul", self.op("Div", x, peaks), steps, scales, domain=FUSED)

@@ -9,15 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shotseek.encoder import runtime
 from shotseek.encoder.cache import converted
 from shotseek.encoder.converted import EMBEDDINGS, PHRASES, Converted
 from shotseek.encoder.weights import VOCABULARY, Progress
 from shotseek.values.pictures import RGB
-
-Vectors = NDArray[np.float32]
+from shotseek.vectors import Vectors, unit
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
@@ -26,10 +24,8 @@ _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 class Encoded:
     vector: Vectors
     """The whole picture, at unit length, in the space that words share."""
-    parts: Vectors
-    """A vector for each group of patches that look alike, in a space of their own."""
-    owners: NDArray[np.int64]
-    """For each patch, row by row, its part."""
+    patches: Vectors
+    """A vector for each patch, row by row, in a space of their own."""
 
 
 @dataclass(frozen=True)
@@ -86,17 +82,17 @@ class Encoder:
         """A lone query wants `every_core`. Threads that index side by side share any GPU."""
         graph = self.model.graph("vision")
         if self.model.facts.for_gpu and not every_core:
-            trial = self._patches(_test_card(self.side))
+            trial = self._inputs(_test_card(self.side))
             run = runtime.on_gpu(self.model.graph("vision-gpu"), graph, trial)
         else:
             run = runtime.on_cpu(graph, every_core=every_core)
-        vector, parts, owners = run(self._patches(square))
-        return Encoded(unit(vector), parts, owners)
+        vector, patches = run(self._inputs(square))
+        return Encoded(unit(vector), patches)
 
-    def _patches(self, square: RGB) -> runtime.Inputs:
+    def _inputs(self, square: RGB) -> runtime.Inputs:
         grid, patch = self.model.facts.grid, self.model.facts.patch
         patches = square.reshape(grid, patch, grid, -1).swapaxes(1, 2).reshape(1, grid**2, -1)
-        return {"patches": patches / np.float32(127.5) - 1}
+        return {"pixels": patches / np.float32(127.5) - 1}
 
     def _token_ids(self, text: str) -> list[int]:
         vocabulary = _vocabulary(self.model.folder / VOCABULARY)
@@ -110,11 +106,6 @@ def canonical(text: str) -> str:
     # A command line in another encoding arrives with lone surrogates.
     readable = text.encode(errors="ignore").decode()
     return " ".join(readable.lower().translate(_NO_PUNCTUATION).split())
-
-
-def unit(vectors: Vectors) -> Vectors:
-    lengths: Vectors = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, np.float32(1e-12)), np.float32)
 
 
 @cache

@@ -1,17 +1,14 @@
 """SigLIP's towers and pooling head (Zhai et al. 2023), written as ONNX graphs."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from shotseek.encoder.blocks import Blocks
 from shotseek.encoder.checkpoint import Checkpoint, Floats, Linear
 from shotseek.encoder.graph import Graph, ints
-from shotseek.encoder.merging import Groups, merge
 
-# Parts are read two thirds of the way up. Later tokens say more about the whole picture than about
-# their own place in it, and earlier ones say little about what is there.
-PARTS_DEPTH = 2 / 3
+# Patches are described by the layers between these depths. Later tokens say more about the whole
+# picture than about their own place in it, and earlier ones say little about what is there.
+PATCH_DEPTHS = (0.5, 0.9)
 
 
 def write_text(graph: Graph, checkpoint: Checkpoint) -> None:
@@ -30,34 +27,27 @@ def write_text(graph: Graph, checkpoint: Checkpoint) -> None:
     graph.save({"vector": graph.op("Reshape", x, ints(-1))})
 
 
-def write_vision(graph: Graph, checkpoint: Checkpoint, merges: Mapping[float, float]) -> None:
-    """From the patches of one picture to its vector, its parts, and the part of each patch.
-
-    `merges` maps a depth, as a share of the layers, to the share of the tokens that go on from it.
-    """
+def write_vision(graph: Graph, checkpoint: Checkpoint) -> None:
+    """From the pixels of one picture to its vector, and a vector for each patch."""
     blocks = Blocks(graph, checkpoint, "vision")
     layers, width = blocks.shape.layers, blocks.shape.width
     kernels = checkpoint.tensor("vision_model.embeddings.patch_embedding.weight")
     positions = checkpoint.tensor("vision_model.embeddings.position_embedding.weight")
     bias = checkpoint.tensor("vision_model.embeddings.patch_embedding.bias")
     weight = kernels.transpose(2, 3, 1, 0).reshape(-1, width)
-    patches = graph.input("patches", np.float32, 1, len(positions), len(weight))
-    x = graph.exact_linear(patches, Linear(weight, positions + bias))
+    pixels = graph.input("pixels", np.float32, 1, len(positions), len(weight))
+    x = graph.exact_linear(pixels, Linear(weight, positions + bias))
 
-    groups = Groups.of_single_patches(len(positions))
-    kept = {int(depth * layers): share for depth, share in merges.items()}
-    outputs = {}
+    first, last = (int(depth * layers) for depth in PATCH_DEPTHS)
+    views = []
     for layer in range(layers):
-        if layer == int(PARTS_DEPTH * layers):
-            parts = blocks.normalise(f"encoder.layers.{layer}.layer_norm1", x)
-            parts = graph.op("MatMul", graph.op("Squeeze", parts, ints(0)), _turn(width))
-            outputs = {"parts": parts, "owners": graph.op("Identity", groups.owners)}
-        x = blocks.attend(layer, x, groups.attention_bias)
-        if layer in kept:
-            x, groups = merge(graph, x, groups, round(groups.count * kept[layer]))
-        x = blocks.feed_forward(layer, x)
-    x = _pool(graph, checkpoint, blocks, blocks.normalise("post_layernorm", x), groups)
-    graph.save({"vector": graph.op("Reshape", x, ints(-1)), **outputs})
+        if first <= layer <= last:
+            views.append(blocks.normalise(f"encoder.layers.{layer}.layer_norm1", x))
+        x = blocks.feed_forward(layer, blocks.attend(layer, x))
+    tokens = graph.op("Sum", *(graph.op("LpNormalization", view) for view in views))
+    patches = graph.op("MatMul", graph.op("Squeeze", tokens, ints(0)), _turn(width))
+    x = _pool(graph, checkpoint, blocks, blocks.normalise("post_layernorm", x))
+    graph.save({"vector": graph.op("Reshape", x, ints(-1)), "patches": patches})
 
 
 def _turn(width: int) -> Floats:
@@ -69,7 +59,7 @@ def _turn(width: int) -> Floats:
     return np.asarray(axes * np.sign(np.diag(triangle)), np.float32)
 
 
-def _pool(graph: Graph, checkpoint: Checkpoint, blocks: Blocks, x: str, groups: Groups) -> str:
+def _pool(graph: Graph, checkpoint: Checkpoint, blocks: Blocks, x: str) -> str:
     name, heads, width = "vision_model.head", blocks.shape.heads, blocks.shape.width
     to_query, to_key, to_value = np.split(checkpoint.tensor(f"{name}.attention.in_proj_weight"), 3)
     query_bias, _, value_bias = np.split(checkpoint.tensor(f"{name}.attention.in_proj_bias"), 3)
@@ -78,8 +68,7 @@ def _pool(graph: Graph, checkpoint: Checkpoint, blocks: Blocks, x: str, groups: 
     to_logits = (query[:, None] * to_key).reshape(heads, -1, width).sum(axis=1)
 
     tokens = graph.op("Squeeze", x, ints(0))
-    log_sizes = graph.op("Log", groups.sizes)
-    logits = graph.op("Gemm", to_logits, tokens, log_sizes, transB=1, alpha=(heads / width) ** 0.5)
+    logits = graph.op("Gemm", to_logits, tokens, transB=1, alpha=(heads / width) ** 0.5)
     # Values are linear too, so they are taken of each head's mean token, not of every token.
     means = graph.op("Unsqueeze", graph.op("MatMul", graph.op("Softmax", logits), tokens), ints(1))
     x = graph.op("MatMul", means, to_value.reshape(heads, -1, width).transpose(0, 2, 1))

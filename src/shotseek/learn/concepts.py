@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from shotseek.errors import UsageError
 from shotseek.learn.labels import as_labels
-from shotseek.learn.projection import mean_precision, unit
+from shotseek.learn.projection import mean_precision
+from shotseek.vectors import unit
 
 Floats = NDArray[np.float32]
 Variant = Literal["sum", "normalised", "signed"]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shotseek.errors import UsageError
-from shotseek.learn.projection import unit
+from shotseek.vectors import unit
 
 Floats = NDArray[np.float32]
 

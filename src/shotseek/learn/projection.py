@@ -8,16 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from shotseek.errors import UsageError
 from shotseek.learn.feedback import judged_rows
+from shotseek.vectors import unit
 
 Criterion = Literal["rocchio", "precision"]
 _TINY = np.float32(1e-20)
-
-
-def unit(vectors: ArrayLike) -> NDArray[np.float32]:
-    """Each vector at length one. A zero vector stays zero, and so matches nothing."""
-    rows = np.asarray(vectors, np.float32)
-    lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows))
-    return np.asarray(rows / np.maximum(lengths, _TINY)[..., None])
 
 
 def cosines(

@@ -12,7 +12,6 @@ from shotseek.describe.blank import is_blank
 from shotseek.describe.meaning import Meaning, picture_vector
 from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ModelMissing, ShotseekError
-from shotseek.learn.projection import unit
 from shotseek.search.cues import WORDS_SCALE, Cue, Look, Thing, Words
 from shotseek.search.objects import ObjectQuery, describe_object, expand
 from shotseek.search.ranking import part_candidates
@@ -22,6 +21,7 @@ from shotseek.search.words import words_vector
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Example
 from shotseek.values.pictures import RGB, Area, Box
+from shotseek.vectors import unit
 
 if TYPE_CHECKING:
     from shotseek.search.points import PointCheck

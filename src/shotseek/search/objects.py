@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.describe.meaning import OWNERS, PARTS
-from shotseek.describe.parts import encode_parts
-from shotseek.encoder.siglip import Encoded, Encoder, Vectors, unit
+from shotseek.describe.parts import Parted, encode_parts
+from shotseek.encoder.siglip import Encoder
 from shotseek.search.part_space import PartSpace, part_space, signs
 from shotseek.search.probes import close_up, parts_outside, probes_inside
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import RGB, Area
+from shotseek.vectors import Vectors, unit
 from shotseek.workers.pool import core_count
 
 Rows = NDArray[np.intp]
@@ -61,10 +62,10 @@ def describe_object(snapshot: Snapshot, encoder: Encoder, picture: RGB, area: Ar
     return ObjectQuery(close.vector, probes, np.float32(1 / len(views)) * weights, whole.vector)
 
 
-def _object_probes(space: PartSpace, encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
+def _object_probes(space: PartSpace, parted: Parted, area: Area) -> tuple[Vectors, Vectors]:
     """A part that looks like one outside the box is probably background, and counts for little."""
-    probes, weights = probes_inside(encoded, area)
-    cosines = space.whitened(probes) @ space.whitened(parts_outside(encoded, area)).T
+    probes, weights = probes_inside(parted, area)
+    cosines = space.whitened(probes) @ space.whitened(parts_outside(parted, area)).T
     weights *= np.maximum(1 - cosines.max(axis=1, initial=0), 0.02) ** _BACKGROUND_POWER
     return probes, weights / weights.sum()
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from shotseek.describe.meaning import PARTS
 from shotseek.describe.parts import COLOUR_TERMS
-from shotseek.encoder.siglip import Vectors, unit
 from shotseek.search.recent import Recent
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
+from shotseek.vectors import Vectors, unit
 
 _SAMPLED_ROWS, _SAMPLED_PARTS = 512, 8192
 # Full whitening, at 0.5, would raise the noise of the one-bit codes as well.

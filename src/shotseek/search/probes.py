@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.encoder.siglip import Encoded, Vectors
+from shotseek.describe.parts import Parted
 from shotseek.values.pictures import RGB, Area
+from shotseek.vectors import Vectors
 
 _PROBES_PER_VIEW = 16
 _CLOSE_UP_FILL = 0.6
@@ -22,22 +23,22 @@ def close_up(picture: RGB, area: Area) -> tuple[RGB, Area]:
     return picture[top : top + crop[1], left : left + crop[0]], (x, y, width, height)
 
 
-def probes_inside(encoded: Encoded, area: Area) -> tuple[Vectors, Vectors]:
+def probes_inside(parted: Parted, area: Area) -> tuple[Vectors, Vectors]:
     """The parts that fill most of an area, with weights that sum to 1."""
-    weights = _shares(encoded, area)
+    weights = _shares(parted, area)
     chosen = np.argsort(-weights)[:_PROBES_PER_VIEW]
     chosen = chosen[weights[chosen] > 0]
-    return encoded.parts[chosen], weights[chosen] / weights[chosen].sum()
+    return parted.parts[chosen], weights[chosen] / weights[chosen].sum()
 
 
-def parts_outside(encoded: Encoded, area: Area) -> Vectors:
-    return np.asarray(encoded.parts[_shares(encoded, area) == 0])
+def parts_outside(parted: Parted, area: Area) -> Vectors:
+    return np.asarray(parted.parts[_shares(parted, area) == 0])
 
 
-def _shares(encoded: Encoded, area: Area) -> Vectors:
-    grid = math.isqrt(len(encoded.owners))
+def _shares(parted: Parted, area: Area) -> Vectors:
+    grid = math.isqrt(len(parted.owners))
     by_patch = np.outer(_profile(area[1], area[3], grid), _profile(area[0], area[2], grid))
-    return np.bincount(encoded.owners, by_patch.ravel()).astype(np.float32)
+    return np.bincount(parted.owners, by_patch.ravel()).astype(np.float32)
 
 
 def _profile(start: float, length: float, grid: int) -> NDArray[np.float64]:

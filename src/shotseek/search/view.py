@@ -8,11 +8,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.learn.projection import unit
 from shotseek.store.columns import Array
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import Role
+from shotseek.vectors import unit
 
 Rows: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.float32]

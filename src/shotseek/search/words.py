@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.describe.meaning import HUBNESS
-from shotseek.encoder.siglip import Encoder, Vectors, canonical, unit
+from shotseek.encoder.siglip import Encoder, canonical
 from shotseek.errors import UsageError
 from shotseek.store.snapshot import Snapshot
+from shotseek.vectors import Vectors, unit
 
 WEAK_BELOW = 0.06
 """About nine in ten true descriptions have a higher cosine with their picture."""

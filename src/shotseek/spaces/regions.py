@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from shotseek.learn.dictionary import Floats, VisualDictionary
 from shotseek.learn.lsa import LatentSpace
-from shotseek.learn.projection import unit
+from shotseek.vectors import unit
 
 Terms = NDArray[np.uint8]
 
