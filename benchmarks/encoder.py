@@ -18,6 +18,7 @@ import torch
 import transformers
 from skimage import data
 
+from shotseek.arrays import unit
 from shotseek.describe.meaning import Meaning
 from shotseek.encoder import weights
 from shotseek.encoder.siglip import Encoder
@@ -26,7 +27,6 @@ from shotseek.evaluate.object_search import read_boxes
 from shotseek.media.frames import frame_at
 from shotseek.media.info import read_info
 from shotseek.media.stills import pack, read_still, unpack
-from shotseek.vectors import unit
 
 PHOTOS = (data.astronaut, data.chelsea, data.coffee, data.rocket, data.immunohistochemistry)
 BATCH = 8

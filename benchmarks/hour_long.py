@@ -15,6 +15,7 @@ import footage
 from shotseek.media.frames import frame_at
 from shotseek.media.info import read_info
 from shotseek.media.stills import pack
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
@@ -60,5 +61,5 @@ def add(library: Path, path: Path) -> None:
     with Store(library).writer() as writer, writer.transaction():
         records = Records(writer)
         key = records.add_video(path.stem, path.stem, read_info(path), recipe="none", spans=1).key
-        records.link(path.absolute(), Stamp.of(path), key)
+        FileRecords(writer).link(path.absolute(), Stamp.of(path), key)
         records.add_span(key, ScannedSpan((Moment(0, SECONDS, True, (keyframe,)),)))

@@ -14,11 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from processes import SHOTSEEK, timed, watched
+from shotseek.arrays import unit
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
 from shotseek.values.videos import ScannedSpan, VideoInfo
-from shotseek.vectors import unit
 from synthetic import MIXED, MOMENT_SECONDS, Mixer, moment
 
 TAGS, MOMENTS, SITES, BATCH = 20, 5, 25, 2000
@@ -51,7 +52,9 @@ def build(folder: Path, source: Path, clips: int) -> list[list[str]]:
             for path, *_ in rows:
                 name = chance.bytes(8).hex()
                 key = records.add_video(name, name, INFO, recipe="synthetic", spans=1).key
-                records.link(folder / "absent" / path, Stamp(1, 0, 0, "", name.encode()), key)
+                FileRecords(writer).link(
+                    folder / "absent" / path, Stamp(1, 0, 0, "", name.encode()), key
+                )
                 records.add_span(key, span)
             for first in range(0, clips, BATCH):
                 pairs = parents[:, first : first + BATCH].reshape(2, -1)

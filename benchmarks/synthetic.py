@@ -14,13 +14,15 @@ from pathlib import Path
 import numpy as np
 
 from shotseek import Library
+from shotseek.arrays import unit
 from shotseek.indexing import codes
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
+from shotseek.store.writer import Writer
 from shotseek.values.pictures import WHOLE, Picture, Role
 from shotseek.values.videos import Moment, ScannedSpan, VideoInfo
-from shotseek.vectors import unit
 
 DATA = Path(os.environ["SHOTSEEK_DATA"])
 MIXED = ("meaning", "color", "texture", "layout")
@@ -64,7 +66,7 @@ def build(folder: Path, source: Path, moments: int) -> None:
             for first in range(0, moments, BATCH):
                 begins = chance.random(min(BATCH, moments - first)) < 1 / SHOT_MOMENTS
                 begins[::VIDEO_MOMENTS] = True
-                add_videos(Records(writer), folder, first, begins)
+                add_videos(writer, folder, first, begins)
                 for name, rows in mixed_rows(columns, mixers, begins.cumsum() - 1, chance):
                     writer.append(real.recipe(name), {name: rows})
         codes.update(writer)
@@ -93,14 +95,15 @@ def mixed_rows(columns, mixers, shots, chance) -> Iterator[tuple[str, np.ndarray
             yield name, column[parents[0][shots]]
 
 
-def add_videos(records: Records, folder: Path, first: int, begins: np.ndarray) -> None:
+def add_videos(writer: Writer, folder: Path, first: int, begins: np.ndarray) -> None:
+    records = Records(writer)
     info = VideoInfo(1920, 1080, VIDEO_MOMENTS * MOMENT_SECONDS, Fraction(25), "h264")
     for start in range(0, len(begins), VIDEO_MOMENTS):
         number = (first + start) // VIDEO_MOMENTS
         name = f"{number:016x}"
         key = records.add_video(name, name, info, recipe="synthetic", spans=1).key
         path = folder.absolute() / "absent" / str(number % 10) / f"{name}.mp4"
-        records.link(path, Stamp(1, 0, 0, "", name.encode()), key)
+        FileRecords(writer).link(path, Stamp(1, 0, 0, "", name.encode()), key)
         flags = begins[start : start + VIDEO_MOMENTS].tolist()
         records.add_span(key, ScannedSpan(tuple(map(moment, range(len(flags)), flags))))
 

@@ -20,6 +20,7 @@ from shotseek.media.frames import frames_between
 from shotseek.media.stills import resize
 from shotseek.scan.source import probe
 from shotseek.scan.span import scan_span
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
@@ -66,7 +67,7 @@ def add_hours(folder: Path, codes: np.ndarray, hours: int) -> None:
         for hour in range(hours):
             rows = codes.take(hour * ROWS_AN_HOUR + np.arange(ROWS_AN_HOUR), axis=0, mode="wrap")
             entry = records.add_video(f"hour-{hour}", f"hour-{hour}", info, recipe="", spans=1)
-            records.link(folder / f"{hour}.mp4", Stamp(0, 0, 0, "", b""), entry.key)
+            FileRecords(writer).link(folder / f"{hour}.mp4", Stamp(0, 0, 0, "", b""), entry.key)
             records.add_span(entry.key, ScannedSpan((), times, rows.tobytes()))
 
 

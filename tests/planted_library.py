@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
@@ -49,7 +50,7 @@ def plant(library, name, columns, *, shots=None, recipe="planted", **facts):
         known = snapshot.video_with_id(_video_id(name))
     with store.writer() as writer, writer.transaction():
         records, first = Records(writer), known.moments if known else 0
-        key = known.key if known else _add_video(records, library.folder.parent / name, name, info)
+        key = known.key if known else _add_video(writer, library.folder.parent / name, name, info)
         begins = np.diff(shots, prepend=0 if known else -1) != 0
         moments = tuple(
             Moment(at, at + 1, bool(begun), (Picture(Role.KEYFRAME, at + 0.5, WHOLE, b""),))
@@ -65,7 +66,7 @@ def _video_id(name):
     return hashlib.sha256(name.encode()).hexdigest()[:16]
 
 
-def _add_video(records, path: Path, name, info):
-    key = records.add_video(_video_id(name), name, info, recipe="planted", spans=1).key
-    records.link(path, Stamp(1, 0, 0, "", name.encode()), key)
+def _add_video(writer, path: Path, name, info):
+    key = Records(writer).add_video(_video_id(name), name, info, recipe="planted", spans=1).key
+    FileRecords(writer).link(path, Stamp(1, 0, 0, "", name.encode()), key)
     return key

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from shotseek.store.files import FileRecords
 from shotseek.store.records import Records
 from shotseek.store.stamps import Stamp
 from shotseek.values.pictures import WHOLE, Picture, Role
@@ -52,7 +53,7 @@ def add_clips(library, folder, clips, channel="layout", recipe="made-up", descri
                 records.add_span(entry.key, ScannedSpan(moments))
                 if described:
                     writer.append(recipe, {channel: vectors.astype(np.float32)})
-            records.link(path, Stamp.of(path), entry.key)
+            FileRecords(writer).link(path, Stamp.of(path), entry.key)
     return ids
 
 

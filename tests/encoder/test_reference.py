@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from skimage import data
 
+from shotseek.arrays import unit
 from shotseek.describe.meaning import picture_vector
 from shotseek.encoder import weights
 from shotseek.encoder.siglip import Encoder
-from shotseek.vectors import unit
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")

@@ -27,7 +27,8 @@ def test_recall_counts_the_captions_whose_clip_comes_first(empty_library, tiny_m
     [
         (None, "cannot be read"),
         ("path,caption\n", "no lines"),
-        ("path,words\na.mp4,dog\n", "line 2 has no caption"),
+        ("path,words\na.mp4,dog\n", "needs the columns path, caption"),
+        ("path,caption\na.mp4,\n", "line 2 has no caption"),
         ("path,caption\na.mp4,dog\n", "a.mp4 does not exist"),
     ],
 )

@@ -5,7 +5,8 @@ import av
 import numpy as np
 import pytest
 
-from shotseek.media.playback import steady_frames, write_piece
+from shotseek.media.frames import steady_frames
+from shotseek.media.playback import write_piece
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from videos import write_frames
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from shotseek.arrays import unit
 from shotseek.describe.parts import Parted
 from shotseek.search.probes import close_up, probes_inside
-from shotseek.vectors import unit
 
 
 def test_any_box_lies_whole_in_its_close_up_and_gets_probes():

@@ -3,6 +3,7 @@
 import io
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -23,6 +24,22 @@ app = typer.Typer(
 for _name in _COMMANDS.split():
     app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
 app.add_typer(evaluate.app, name="evaluate")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"shotseek {version('shotseek')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, description="Show the release.")
+    ] = False,
+) -> None: ...
 
 
 def main() -> None:

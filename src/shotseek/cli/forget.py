@@ -20,4 +20,5 @@ def forget(
     if json:
         print_json([{"forgotten": count}])
     else:
-        print(f"Forgot {counted(count, 'video')}. To bring a path back, name it to `index`.")
+        gone = counted(count, "video") if count else "the path, but no video was only there"
+        print(f"Forgot {gone}. To bring a path back, name it to `index`.")

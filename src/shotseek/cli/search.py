@@ -1,8 +1,7 @@
-"""`shotseek search`"""
+"""`shotseek search`."""
 
 import os
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,9 +25,6 @@ def _option(metavar: str, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, metavar=metavar, description=text, show_default=False, **more)
 
 
-_DAY = {"formats": ["%Y-%m-%d"]}
-
-
 def search(
     words: Annotated[list[str] | None, typer.Argument(description="What the shot shows.")] = None,
     like: Annotated[
@@ -41,8 +37,8 @@ def search(
     no: Annotated[list[str] | None, _option("ID", "A hit that is wrong. Repeatable.")] = None,
     folder: Annotated[Path | None, _option("FOLDER", "Only videos in it.", "--in")] = None,
     tag: Annotated[str | None, _option("NAME", "Only videos with this tag.")] = None,
-    since: Annotated[datetime | None, _option("YYYY-MM-DD", "Recorded from.", **_DAY)] = None,
-    until: Annotated[datetime | None, _option("YYYY-MM-DD", "Recorded up to.", **_DAY)] = None,
+    since: Annotated[str | None, _option("YYYY-MM-DD", "Recorded from.")] = None,
+    until: Annotated[str | None, _option("YYYY-MM-DD", "Recorded up to.")] = None,
     min_duration: Annotated[float | None, _option("SECONDS", "Videos at least so long.")] = None,
     max_duration: Annotated[float | None, _option("SECONDS", "Videos at most so long.")] = None,
     min_resolution: Annotated[int | None, _option("PIXELS", "Shorter side, such as 1080.")] = None,

@@ -1,4 +1,4 @@
-"""`shotseek searches`"""
+"""`shotseek searches`."""
 
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`shotseek serve`."""
+
 import signal
 import sys
 import threading

@@ -1,4 +1,4 @@
-"""`shotseek trace`"""
+"""`shotseek trace`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.describe.parts import encode_parts
 from shotseek.encoder.converted import FORMAT
 from shotseek.encoder.siglip import Encoder
 from shotseek.values.pictures import RGB
-from shotseek.vectors import Vectors
 
 HUBNESS = "meaning.hubness"
 """How well a picture answers words in general, to be taken from its cosine with any words."""
@@ -47,7 +47,7 @@ class Meaning:
         }
 
 
-def picture_vector(encoder: Encoder, picture: RGB) -> Vectors:
+def picture_vector(encoder: Encoder, picture: RGB) -> Floats:
     """The unit vector of one query picture, computed on every core."""
     # A search by words reads this module, and should not wait for Pillow.
     from shotseek.media.stills import resize

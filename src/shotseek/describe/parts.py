@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats, unit
 from shotseek.encoder.siglip import Encoder
 from shotseek.values.pictures import RGB
-from shotseek.vectors import Vectors, unit
 
 COLOUR_TERMS = 64
 """How many of a part's last numbers stand for its colours."""
@@ -24,9 +24,9 @@ _PIXELS_A_PATCH = 8
 
 @dataclass(frozen=True)
 class Parted:
-    vector: Vectors
+    vector: Floats
     """The whole picture, as the encoder gives it."""
-    parts: Vectors
+    parts: Floats
     """A vector for each group of patches that look alike, on the scale of its own signs."""
     owners: NDArray[np.int32]
     """For each patch, row by row, its part."""
@@ -52,13 +52,13 @@ def encode_parts(encoder: Encoder, picture: RGB, *, every_core: bool) -> Parted:
     return Parted(encoded.vector, np.hstack([_scaled(kinds), _scaled(colours)]), owners)
 
 
-def _scaled(vectors: Vectors) -> Vectors:
+def _scaled(vectors: Floats) -> Floats:
     # The sign of a normal value is, on average, sqrt(2 / pi) times that value.
     return math.sqrt(2 / math.pi * vectors.shape[1]) * unit(vectors)
 
 
 @cache
-def _directions() -> Vectors:
+def _directions() -> Floats:
     """Histograms that are alike lie on the same side of most of these."""
     # NumPy promises that this generator's stream never changes, so machines agree.
     directions = np.random.RandomState(0).standard_normal((COLOUR_TERMS, math.prod(_BINS)))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.learn.dictionary import Floats, VisualDictionary
+from shotseek.arrays import Floats
+from shotseek.learn.dictionary import VisualDictionary
 from shotseek.media.stills import resize
 from shotseek.spaces.regions import RegionSpace, Terms, count_terms, terms_column
 from shotseek.values.pictures import RGB, Area

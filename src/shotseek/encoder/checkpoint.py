@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
 
+from shotseek.arrays import Floats
 from shotseek.encoder.weights import CONFIG, TENSORS
 
-Floats = NDArray[np.float32]
 Tower = Literal["vision", "text"]
 
 

@@ -10,21 +10,21 @@ from typing import Any, Self
 
 import numpy as np
 
+from shotseek.arrays import Floats, unit
 from shotseek.encoder import runtime
 from shotseek.encoder.cache import converted
 from shotseek.encoder.converted import EMBEDDINGS, PHRASES, Converted
 from shotseek.encoder.weights import VOCABULARY, Progress
 from shotseek.values.pictures import RGB
-from shotseek.vectors import Vectors, unit
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 @dataclass(frozen=True)
 class Encoded:
-    vector: Vectors
+    vector: Floats
     """The whole picture, at unit length, in the space that words share."""
-    patches: Vectors
+    patches: Floats
     """A vector for each patch, row by row, in a space of their own."""
 
 
@@ -63,7 +63,7 @@ class Encoder:
         """Pixels along the side of the square pictures that `picture` takes."""
         return self.model.facts.grid * self.model.facts.patch
 
-    def texts(self, texts: Sequence[str]) -> Vectors:
+    def texts(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text. Words past about the fiftieth are not read."""
         embeddings = np.load(self.model.folder / EMBEDDINGS, mmap_mode="r")
         run = runtime.on_cpu(self.model.graph("text"), every_core=True)
@@ -73,9 +73,9 @@ class Encoder:
             (vectors[row],) = run({"tokens": tokens[None]})
         return unit(vectors)
 
-    def phrases(self) -> Vectors:
+    def phrases(self) -> Floats:
         """The vectors of a few hundred everyday descriptions of footage."""
-        vectors: Vectors = np.load(self.model.folder / PHRASES)
+        vectors: Floats = np.load(self.model.folder / PHRASES)
         return vectors
 
     def picture(self, square: RGB, *, every_core: bool) -> Encoded:

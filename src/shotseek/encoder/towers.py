@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from shotseek.arrays import Floats
 from shotseek.encoder.blocks import Blocks
-from shotseek.encoder.checkpoint import Checkpoint, Floats, Linear
+from shotseek.encoder.checkpoint import Checkpoint, Linear
 from shotseek.encoder.graph import Graph, ints
 
 # Patches are described by the layers between these depths. Later tokens say more about the whole

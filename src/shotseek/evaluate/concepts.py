@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedGroupKFold
 
+from shotseek.arrays import Floats
 from shotseek.errors import ShotseekError
 from shotseek.evaluate.region_terms import (
     PaperRegions,
@@ -21,7 +22,7 @@ from shotseek.evaluate.region_terms import (
 )
 from shotseek.evaluate.truth import read_truth
 from shotseek.learn.concepts import NeighbourConcepts
-from shotseek.learn.dictionary import Floats, VisualDictionary
+from shotseek.learn.dictionary import VisualDictionary
 from shotseek.learn.lsa import LatentSpace
 from shotseek.learn.projection import mean_precision
 from shotseek.media.frames import frames_between

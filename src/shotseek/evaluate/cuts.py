@@ -1,11 +1,11 @@
 """Found transitions scored against truth files."""
 
-import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from shotseek.errors import ShotseekError
+from shotseek.evaluate.truth import read_lines
 from shotseek.indexing.shots import find_shots
 from shotseek.media.suffixes import VIDEO_SUFFIXES
 from shotseek.store.paths import absolute
@@ -14,7 +14,6 @@ from shotseek.values.transitions import Transition
 TOLERANCE_FRAMES = 2
 
 _TRUTH = ".cuts.csv"
-_REMEDY = "It needs the columns first_frame, last_frame and kind (cut or gradual)."
 
 
 @dataclass(frozen=True)
@@ -94,16 +93,10 @@ def _score(path: Path | None, matches: Sequence[tuple[Transition, bool]], false:
 
 
 def _read_table(table: Path) -> Iterator[Transition]:
-    try:
-        with table.open(encoding="utf-8-sig", newline="") as file:
-            lines = list(csv.DictReader(file, restval=""))
-    except (OSError, UnicodeDecodeError, csv.Error) as error:
-        raise ShotseekError(f"{table} cannot be read as UTF-8 CSV. {_REMEDY}") from error
-    for number, line in enumerate(lines, 2):
-        first, last, kind = (
-            line.get(name, "").strip() for name in ("first_frame", "last_frame", "kind")
-        )
+    for place, (first, last, kind) in read_lines(table, ["first_frame", "last_frame", "kind"]):
         frames = all(text.isdecimal() and len(text) < 12 for text in (first, last))
-        if not frames or int(first) > int(last) or kind not in ("cut", "gradual"):
-            raise ShotseekError(f"{table}, line {number} is not a transition. {_REMEDY}")
-        yield Transition(int(first), int(last), kind == "gradual")
+        if not frames or int(first) > int(last) or kind.lower() not in ("cut", "gradual"):
+            raise ShotseekError(
+                f"{place} is not a transition. Give two frames in order, and cut or gradual."
+            )
+        yield Transition(int(first), int(last), kind.lower() == "gradual")

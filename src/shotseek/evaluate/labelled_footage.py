@@ -1,6 +1,5 @@
 """Footage whose every frame has known labels, as bags of vectors."""
 
-import csv
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,11 +43,9 @@ def read_marks(data: Path) -> list[Mark]:
     """From a table, or a folder's labels.csv: path, label, and perhaps group, start and end."""
     marks = []
     table = data / "labels.csv" if data.is_dir() else data
-    checked = list(read_truth(table, ["label"]))
-    with table.open(encoding="utf-8-sig", newline="") as file:
-        lines = list(csv.DictReader(file))
-    for (place, path, (label,)), line in zip(checked, lines, strict=True):
-        group, start, end = map(line.get, ("group", "start", "end"))
+    for place, path, (label, group, start, end) in read_truth(
+        table, ["label"], optional=["group", "start", "end"]
+    ):
         try:
             span = float(start or 0), float(end or math.inf)
         except ValueError as error:

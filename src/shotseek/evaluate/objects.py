@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.errors import ShotseekError
 from shotseek.evaluate.object_search import MarkedObject, read_boxes
 from shotseek.evaluate.region_terms import (
@@ -19,7 +20,6 @@ from shotseek.evaluate.region_terms import (
     paper_regions,
     term_counts,
 )
-from shotseek.learn.dictionary import Floats
 from shotseek.learn.feedback import Setting, rocchio
 from shotseek.learn.lsa import LatentSpace
 from shotseek.learn.projection import Criterion, best_projection_size, mean_precision, similarity

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.describe.regions import SCALES, segmented, share_inside
-from shotseek.learn.dictionary import Floats, VisualDictionary
+from shotseek.learn.dictionary import VisualDictionary
 from shotseek.values.pictures import RGB, Area
 from shotseek.vision.colour import HSV, HUE_SATURATION, colour_histograms
 from shotseek.vision.gabor import gabor_energies

@@ -1,34 +1,46 @@
 """The small tables that say what a folder of evaluation data holds."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from shotseek.errors import ShotseekError
 from shotseek.library import Library
 from shotseek.store.paths import absolute
+from shotseek.tagging.names import folded
+from shotseek.tagging.reading.sheets import read_bytes, read_sheets
 
 
-def read_truth(table: Path, columns: Sequence[str]) -> Iterator[tuple[str, Path, list[str]]]:
-    """For each line: its place for messages, its `path` beside the table, and these columns."""
-    wanted = ["path", *columns]
-    remedy = f"It should be UTF-8 CSV with the columns {', '.join(wanted)}."
-    try:
-        with table.open(encoding="utf-8-sig", newline="") as file:
-            lines = list(csv.DictReader(file))
-    except (OSError, UnicodeDecodeError, csv.Error) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise ShotseekError(f"{table} cannot be read: {reason}. {remedy}") from error
+def read_lines(
+    table: Path, columns: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[str, list[str]]]:
+    """For each line below the header: its place for messages, and its cells in these columns."""
+    remedy = f"It needs the columns {', '.join(columns)}."
+    rows = iter(next(iter(read_sheets(str(table), read_bytes(table)).values())))
+    headers = ([folded(cell) for cell in row.cells] for row in rows)
+    header = next((names for names in headers if set(columns) <= set(names)), None)
+    if header is None:
+        raise ShotseekError(f"{table} lacks a column. {remedy}")
+    places = {
+        name: header.index(name) if name in header else None for name in (*columns, *optional)
+    }
+    for row in rows:
+        if missing := [name for name in columns if not row[places[name]]]:
+            raise ShotseekError(f"{table}, line {row.line} has no {missing[0]}. {remedy}")
+        yield f"{table}, line {row.line}", [row[at] for at in places.values()]
+
+
+def read_truth(
+    table: Path, columns: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[tuple[str, Path, list[str]]]:
+    """`read_lines`, for a table whose `path` column names a file beside it on each line."""
+    lines = list(read_lines(table, ["path", *columns], optional))
     if not lines:
-        raise ShotseekError(f"{table} has no lines. {remedy}")
-    for number, line in enumerate(lines, 2):
-        place = f"{table}, line {number}"
-        if missing := [name for name in wanted if not line.get(name)]:
-            raise ShotseekError(f"{place} has no {missing[0]}. {remedy}")
-        path = absolute(table.parent / line["path"])
+        raise ShotseekError(f"{table} has no lines below its header. Add one for each file.")
+    for place, (name, *cells) in lines:
+        path = absolute(table.parent / name)
         if not path.is_file():
             raise ShotseekError(f"{place}: {path} does not exist. Paths start at the table.")
-        yield place, path, [line[name] for name in columns]
+        yield place, path, cells
 
 
 def video_ids(library: Library, paths: Sequence[Path]) -> list[str]:

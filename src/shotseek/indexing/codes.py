@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shotseek.arrays import unit
 from shotseek.store.columns import Array, Column
 from shotseek.store.writer import Writer
-from shotseek.vectors import unit
 
 if TYPE_CHECKING:
     from shotseek.spaces.codes import CodeSpace

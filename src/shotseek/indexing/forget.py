@@ -7,6 +7,7 @@ from shotseek.errors import ShotseekError
 from shotseek.indexing import codes
 from shotseek.indexing.repair import repair
 from shotseek.store.compact import compact_if_due
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
 from shotseek.store.records import Records
 from shotseek.store.roots import exclude
@@ -15,9 +16,9 @@ from shotseek.store.roots import exclude
 def forget(store: Store, paths: Sequence[Path]) -> int:
     """Returns how many videos left. One with a copy elsewhere stays, under that path."""
     with store.writer() as writer:
-        records = Records(writer)
+        files = FileRecords(writer)
         for path in paths:
-            if not records.knows(path):
+            if not files.knows(path):
                 raise ShotseekError(
                     f"The library holds nothing at {path}, so nothing was forgotten. "
                     "`shotseek status --videos` lists what it holds."
@@ -28,7 +29,9 @@ def forget(store: Store, paths: Sequence[Path]) -> int:
         with writer.transaction():
             for path in paths:
                 exclude(store, writer, path)
-                removed += records.remove_files(path)
+                for key in files.remove(path):
+                    Records(writer).remove_video(key)
+                    removed += 1
         compact_if_due(writer)
         codes.update(writer)
     return removed

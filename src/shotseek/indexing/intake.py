@@ -10,14 +10,15 @@ from typing import Any
 
 from shotseek.errors import Damaged, ShotseekError, Unsupported
 from shotseek.indexing.progress import Tally
+from shotseek.indexing.registry import Registry
 from shotseek.indexing.runner import Task
 from shotseek.indexing.survey import NEIGHBOURS, Wanted
 from shotseek.media.suffixes import PHOTO_SUFFIXES
 from shotseek.scan.photo import scan_photo
 from shotseek.scan.source import Source, probe
 from shotseek.scan.span import scan_span
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
-from shotseek.store.identity import inherit_id, lasting_id
 from shotseek.store.records import Entry, Records
 from shotseek.store.stamps import Stamp
 from shotseek.store.writer import Writer
@@ -51,9 +52,9 @@ class Intake:
     ) -> None:
         """`watch` is called between files that need no task, of which there may be many."""
         self._watch = watch
-        self._store = store
         self._writer = writer
-        self._records = Records(writer)
+        self._records, self._paths = Records(writer), FileRecords(writer)
+        self._registry = Registry(store, writer)
         self._files = deque(files)
         self._tally = tally
         self._scans: dict[int, _Scan] = {}
@@ -78,23 +79,25 @@ class Intake:
         except OSError as error:
             self._postpone(file, f"Cannot read it: {error.strerror}.")
             return None
-        known = self._records.with_stamp(stamp)
+        known = self._paths.with_stamp(stamp)
         if known and self._recognise(file, stamp, known):
             return None
         if file.path.suffix.lower() in PHOTO_SUFFIXES:
             finish = partial(self._take, self._take_photo, file, stamp)
             return Task(scan_photo, (file.path,), finish, decodes=True)
-        before = self._records.only_at(file.path)
+        before = self._paths.only_at(file.path)
         finish = partial(self._take, self._take_source, file, stamp)
         return Task(probe, (file.path, before and before[0].prefix), finish, decodes=True)
 
+    def _needs_no_scan(self, file: Wanted, known: Entry) -> bool:
+        return known.is_done(file.recipe) or known.key in self._scans
+
     def _recognise(self, file: Wanted, stamp: Stamp, known: Entry) -> bool:
-        if not known.is_done(file.recipe) and known.key not in self._scans:
+        if not self._needs_no_scan(file, known):
             return False
         with self._writer.transaction():
-            self._records.link(file.path, stamp, known.key)
-        self._tally.recognised += 1
-        self._tally.drop(file.size)
+            self._paths.link(file.path, stamp, known.key)
+        self._tally.recognise(file.size)
         return True
 
     def _take(
@@ -112,7 +115,7 @@ class Intake:
                 return
             with self._writer.transaction():
                 state: State = "skipped" if isinstance(error, Unsupported) else "failed"
-                self._records.reject(file.path, stamp, state, _reason(error, file.path))
+                self._paths.reject(file.path, stamp, state, _reason(error, file.path))
             self._tally.drop(file.size)
         except ShotseekError as error:
             self._postpone(file, _reason(error, file.path))
@@ -127,66 +130,19 @@ class Intake:
         if known and self._recognise(file, stamp, known):
             return
         with self._writer.transaction():
-            entry = self._register(file, stamp, content, info, replaces=known, spans=1)
+            entry = self._registry.enter(file, stamp, content, info, known, spans=1)
             self._records.add_span(entry.key, span)
         self._tally.scanned(file.size, 0, len(span.moments), last=True)
 
     def _take_source(self, file: Wanted, stamp: Stamp, source: Source) -> None:
-        known = self._records.with_content(source.id)
-        fragment = self._fragment(file, stamp, source)
-        if known and fragment:
-            with self._writer.transaction():
-                self._records.remove_video(fragment.key)
-        if known and self._recognise(file, stamp, known):
-            return
         with self._writer.transaction():
-            if known and known.recipe.startswith(file.recipe):
-                entry = known
-                self._records.link(file.path, stamp, entry.key)
-            else:
-                entry = self._register(
-                    file,
-                    stamp,
-                    source.id,
-                    source.info,
-                    replaces=known or fragment,
-                    spans=len(source.spans),
-                    prefix=source.prefix,
-                    damage=source.damage,
-                )
+            entry = self._registry.enter_video(file, stamp, source, self._scans)
+        if self._needs_no_scan(file, entry):
+            self._tally.recognise(file.size)
+            return
         done = entry.spans_done
         self._tally.bytes_total -= file.size * done / entry.spans
         self._scans[entry.key] = _Scan(file, stamp, source, entry, done, done)
-
-    def _fragment(self, file: Wanted, stamp: Stamp, source: Source) -> Entry | None:
-        """What was indexed of this file while it was still being copied."""
-        before = self._records.only_at(file.path)
-        if before is None or before[0].content == source.id:
-            return None
-        entry, old = before
-        # Some programs give a copy its full size first, and fill it in.
-        filled_in = bool(entry.damage) and old.size == stamp.size and old.begins_like(stamp)
-        return entry if source.extends or filled_in else None
-
-    def _register(
-        self,
-        file: Wanted,
-        stamp: Stamp,
-        content: str,
-        info: VideoInfo,
-        *,
-        replaces: Entry | None,
-        **scan: Any,
-    ) -> Entry:
-        if replaces:
-            inherit_id(self._store, content, replaces.id)
-            self._records.release_names(replaces.key)
-        video_id = lasting_id(self._store, content, self._records.has_id)
-        entry = self._records.add_video(video_id, content, info, recipe=file.recipe, **scan)
-        if replaces:
-            self._records.remove_video(replaces.key, heir=entry.key)
-        self._records.link(file.path, stamp, entry.key)
-        return entry
 
     def _take_span(self, scan: _Scan, number: int, outcome: Future[ScannedSpan]) -> None:
         scan.waiting[number] = outcome
@@ -216,7 +172,7 @@ class Intake:
 
     def _postpone(self, file: Wanted, reason: str, left: float | None = None) -> None:
         with self._writer.transaction():
-            self._records.postpone(file.path, f"{reason} {_TRY_AGAIN}")
+            self._paths.postpone(file.path, f"{reason} {_TRY_AGAIN}")
         self._tally.drop(file.size if left is None else left)
 
 

@@ -21,8 +21,8 @@ from shotseek.indexing.status import problems_under
 from shotseek.indexing.survey import Survey, Wanted, survey
 from shotseek.store.columns import PICTURES
 from shotseek.store.compact import compact_if_due
+from shotseek.store.files import FileRecords
 from shotseek.store.folder import Store
-from shotseek.store.records import Records
 from shotseek.store.roots import Root, excluded
 from shotseek.store.writer import Writer
 from shotseek.values.reports import IndexReport, Progress, Stage
@@ -62,7 +62,8 @@ class IndexJob:
         with suppress(_Stopped):
             self._watch("looking")
             self._warnings += repair(self._store, self._writer)
-            found = survey(roots, Records(self._writer), excluded(self._store), self._count_files)
+            files = FileRecords(self._writer)
+            found = survey(roots, files, excluded(self._store), self._count_files)
             self._tally.files_total = len(found.wanted)
             self._tally.bytes_total = sum(file.size for file in found.wanted)
             if found.wanted or self._writer.rows(PICTURES):

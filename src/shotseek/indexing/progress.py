@@ -31,6 +31,10 @@ class Tally:
         self.files_done += last
         self.added += last
 
+    def recognise(self, size: float) -> None:
+        self.recognised += 1
+        self.drop(size)
+
     def drop(self, size: float) -> None:
         """A file needs no more work. Its bytes cost nothing, so they leave the estimate."""
         self.bytes_total -= size

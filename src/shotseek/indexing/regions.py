@@ -9,8 +9,8 @@ from itertools import chain, pairwise, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from shotseek.arrays import Rows
 from shotseek.describe.regions import RECIPE, RegionChannels, Regions, find_regions, find_terms
 from shotseek.learn.dictionary import VisualDictionary
 from shotseek.spaces.regions import CHANNELS, TERMS, RegionSpace, Terms, space_name, terms_column
@@ -19,7 +19,6 @@ from shotseek.store.snapshot import Snapshot
 from shotseek.store.writer import Writer
 from shotseek.values.pictures import RGB, Role
 
-Rows: TypeAlias = NDArray[np.intp]
 Spread: TypeAlias = Callable[[Callable[[Sequence[RGB]], Any], Rows], Iterator[Any]]
 """Runs a function on the pictures of some rows, in batches, and yields its results in order."""
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from shotseek.indexing.walk import walk
 from shotseek.scan.recipe import RECIPE
+from shotseek.store.files import FileRecords
 from shotseek.store.paths import decoded
-from shotseek.store.records import Records
 from shotseek.store.roots import Root
 from shotseek.values.videos import VideoStatus
 
@@ -31,7 +31,7 @@ class Survey:
 
 
 def survey(
-    roots: Sequence[Root], records: Records, excluded: set[bytes], found: Callable[[int], None]
+    roots: Sequence[Root], files: FileRecords, excluded: set[bytes], found: Callable[[int], None]
 ) -> Survey:
     """`found` hears the number of files seen, now and then."""
     result = Survey()
@@ -44,7 +44,7 @@ def survey(
     for root in roots:
         # A scan with neighbours also serves a run that does not ask for them.
         recipe = f"{RECIPE};{NEIGHBOURS if root.neighbours else ''}"
-        settled = records.settled_files(root.path, recipe)
+        settled = files.settled(root.path, recipe)
         for path, stat in walk(
             root.path, photos=root.photos, excluded=excluded, unreadable=unreadable
         ):

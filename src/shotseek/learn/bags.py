@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from shotseek.arrays import Mask
 from shotseek.errors import UsageError
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 # Squared distances between larger values would overflow single precision.
 LARGEST_VALUE = 1e15

@@ -8,12 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from shotseek.arrays import Floats, unit
 from shotseek.errors import UsageError
 from shotseek.learn.labels import as_labels
 from shotseek.learn.projection import mean_precision
-from shotseek.vectors import unit
 
-Floats = NDArray[np.float32]
 Variant = Literal["sum", "normalised", "signed"]
 
 _BLOCK = 256  # Shots at a time, so that memory follows the training set and not its square.

@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from shotseek.arrays import Floats
 from shotseek.errors import UsageError
-
-Floats = NDArray[np.float32]
 
 REACH = 1.2
 """A region is shared among the terms within this multiple of its least squared distance."""

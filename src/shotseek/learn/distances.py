@@ -31,9 +31,3 @@ def inverse_deviations(values: Floats) -> Floats:
     deviations = values.std(axis=0)
     varies = deviations > 1e-6 * np.abs(values).max(axis=0) + 1e-20
     return np.where(varies, 1 / np.where(varies, deviations, 1), 0).astype(values.dtype)
-
-
-def unit_rows(values: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("ij,ij->i", values, values))
-    unit: Floats = values / np.maximum(lengths, 1e-12)[:, None]
-    return unit

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from shotseek.arrays import Floats, unit
 from shotseek.errors import UsageError
-from shotseek.vectors import unit
-
-Floats = NDArray[np.float32]
 
 # Smaller eigenvalues, as a share of the largest, are the rounding of float32 sums.
 _NOISE = 1e-6

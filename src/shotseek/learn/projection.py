@@ -6,12 +6,11 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from shotseek.arrays import TINY, unit
 from shotseek.errors import UsageError
 from shotseek.learn.feedback import judged_rows
-from shotseek.vectors import unit
 
 Criterion = Literal["rocchio", "precision"]
-_TINY = np.float32(1e-20)
 
 
 def cosines(
@@ -45,7 +44,7 @@ def incremental_cosines(query: ArrayLike, documents: ArrayLike) -> NDArray[np.fl
     """The cosine at every projection size, from running sums. Column k is for size k + 1."""
     u, v = np.asarray(query, np.float32), np.asarray(documents, np.float32)
     lengths = np.sqrt(np.cumsum(u * u)) * np.sqrt(np.cumsum(v * v, axis=1))
-    return np.asarray(np.cumsum(u * v, axis=1) / np.maximum(lengths, _TINY))
+    return np.asarray(np.cumsum(u * v, axis=1) / np.maximum(lengths, TINY))
 
 
 def best_projection_size(
@@ -69,7 +68,7 @@ def best_projection_size(
         return factors
     scores = incremental_cosines(query, np.vstack([wanted, unwanted]))[:, max(smallest, 1) - 1 :]
     if criterion == "rocchio":
-        scores = (scores - scores.min(axis=0)) / np.maximum(np.ptp(scores, axis=0), _TINY)
+        scores = (scores - scores.min(axis=0)) / np.maximum(np.ptp(scores, axis=0), TINY)
         quality = scores[: len(wanted)].mean(axis=0) - scores[len(wanted) :].mean(axis=0)
     else:
         relevant = np.arange(len(scores)) < len(wanted)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.library.base import AnyPath
 from shotseek.library.tagging import Tagging
-from shotseek.search.checks import checked, checked_page
+from shotseek.search.checks import checked, checked_page, day_of
 from shotseek.store import searches
 from shotseek.values.hits import (
     Example,
@@ -52,8 +52,8 @@ class Searching(Tagging):
         per_video: bool = False,
         folder: AnyPath | None = None,
         tag: str | None = None,
-        since: date | None = None,
-        until: date | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
         min_duration: float | None = None,
         max_duration: float | None = None,
         min_resolution: int | None = None,
@@ -66,14 +66,16 @@ class Searching(Tagging):
         `like` is a picture or video file, "VIDEO@SECONDS", a hit or its id, or a picture's bytes.
         `saved` names a saved search to start from, and `save` is a name to keep this one under.
         """
-        bounds = (since, until, min_duration, max_duration, min_resolution, max_resolution)
-        filters = Filters(None if folder is None else Path(folder), tag, *bounds)
+        bounds = (min_duration, max_duration, min_resolution, max_resolution)
+        filters = Filters(
+            None if folder is None else Path(folder), tag, day_of(since), day_of(until), *bounds
+        )
         query = Query(words, _example(like), box, _ids(yes), _ids(no), filters, per_video)
         self._require_known(query)
         if saved is not None:
             query = self.saved_search(saved).query.amended(query)
         query = checked(query)
-        if not query.words and query.like is None and not query.yes:
+        if query.is_empty:
             raise UsageError("There is nothing to search for. Give words, --like or --yes.")
         hits = self.find(query, limit=limit, offset=offset)
         if save is not None:

@@ -1,17 +1,15 @@
-"""What the page reads from a library, and what it keeps there."""
+"""What the page reads from a library."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from shotseek.errors import NotFound, UsageError
-from shotseek.library.base import Base
-from shotseek.store import page
-from shotseek.store.snapshot import Snapshot
-from shotseek.values.page import BinEntry, MomentOutline, Totals, VideoPlace
-from shotseek.values.videos import Video
+from shotseek.library.searching import Searching
+from shotseek.values.hits import Query
+from shotseek.values.page import Curve, MomentOutline, Step, Totals, VideoPlace
 
 
-class Viewing(Base):
+class Viewing(Searching):
     def totals(self) -> Totals:
         """Unlike `status`, this looks at no source file, so it is cheap to ask often."""
         query = (
@@ -31,13 +29,13 @@ class Viewing(Base):
 
     def place(self, video: str) -> VideoPlace:
         with self._store.snapshot() as snapshot:
-            found = _video(snapshot, video)
+            found = snapshot.known_video(video)
             online = snapshot.locate(found.key)
         return VideoPlace(online or found.paths[0], online is not None, found.info)
 
     def moments(self, video: str) -> list[MomentOutline]:
         with self._store.snapshot() as snapshot:
-            rows = snapshot.rows_of(_video(snapshot, video).key)
+            rows = snapshot.rows_of(snapshot.known_video(video).key)
             keyframes = rows[snapshot.pictures["rank"][rows] == 0]
             fields = snapshot.pictures[keyframes][["start", "end", "time", "shot"]].tolist()
             return [
@@ -50,84 +48,25 @@ class Viewing(Base):
         with self._store.snapshot() as snapshot:
             return snapshot.picture(snapshot.resolve(hit))
 
-    def keep_picture(self, file: bytes) -> str:
-        """Store a picture to search with, as a JPEG of moderate size. Returns its id."""
-        from shotseek.media import preview, stills
-
-        with self._store.decisions(write=False) as db:
-            kept = page.picture(db, page.picture_id(file))
-        kept = kept or preview.to_jpeg(stills.read_still(file, longest=preview.SIDE))
-        with self._store.decisions() as db:
-            return page.keep_picture(db, kept)
-
-    def kept_picture(self, picture: str) -> bytes:
-        with self._store.decisions(write=False) as db:
-            data = page.picture(db, picture)
-        if data is None:
-            raise NotFound("That picture is no longer kept. Drop it on the page again.")
-        return data
-
-    def judgements(self, subject: str) -> dict[str, bool]:
-        """The answers given to one search, oldest first, for videos that are still here."""
-        with self._store.decisions(write=False) as db:
-            given = page.judgements(db, subject)
-        with self._store.snapshot() as snapshot:
-            known = (hit for hit in given if snapshot.video_with_id(hit.partition("@")[0]))
-            return {hit: given[hit] for hit in known}
-
-    def judge(self, subject: str, changes: Mapping[str, bool | None]) -> None:
-        """Answer for hits of one search. None takes an answer back."""
-        with self._store.decisions() as db:
-            page.judge(db, subject, changes)
-
-    def selects(self) -> list[BinEntry]:
-        """The bin, in order. A select whose video was forgotten returns when the video does."""
-        with self._store.decisions(write=False) as db:
-            rows = page.selects(db)
-        with self._store.snapshot() as snapshot:
-            return [
-                BinEntry(
-                    number, video, snapshot.locate(found.key) or found.paths[0], start, end, note
-                )
-                for number, video, start, end, note in rows
-                if (found := snapshot.video_with_id(video))
-            ]
-
-    def add_select(self, video: str, start: float, end: float, note: str = "") -> int:
-        start, end = self._within(video, start, end)
-        with self._store.decisions() as db:
-            return page.add_select(db, video, start, end, note)
-
-    def change_select(self, select: int, start: float, end: float, note: str) -> None:
-        with self._store.decisions() as db:
-            video = page.select_video(db, select)
-            if video is None:
-                raise NotFound("That select is no longer in the bin. Reload the page.")
-            page.change_select(db, select, *self._within(video, start, end), note)
-
-    def arrange_selects(self, order: Iterable[int]) -> None:
-        with self._store.decisions() as db:
-            page.arrange_selects(db, order)
-
-    def remove_selects(self, ids: Iterable[int]) -> None:
-        with self._store.decisions() as db:
-            page.remove_selects(db, ids)
-
-    def _within(self, video: str, start: float, end: float) -> tuple[float, float]:
-        with self._store.snapshot() as snapshot:
-            info = _video(snapshot, video).info
-        if info.is_photo:
-            return 0.0, 0.0
-        if not 0 <= start < min(end, info.duration):
-            raise UsageError(
-                f"{start:g} to {end:g} s is not a stretch of this {info.duration:g} s video. "
-                "Put the in point before the out point."
-            )
-        return start, min(end, info.duration)
+    def curves(self, video: str, query: Query | None = None) -> list[Curve]:
+        """Relevance over time, from 0 to 1: for the query, and then for each tag, best first."""
+        found = []
+        if query and not query.is_empty:
+            steps = [Step(m.start, m.end, m.score) for m in self.query_relevance(query, video)]
+            floor = min((step.value for step in steps), default=0)
+            found.append(Curve(None, _scaled(steps, floor, 1)))
+        if by_tag := self.tag_relevance(video):
+            # Relevance sums to one even in a clip that lacks the tag, so its probability scales it.
+            clips = self.tag(self.place(video).path, all=True, moments=1)
+            chance = {clip.tag: clip.score for clip in clips if clip.video == video}
+            for tag in sorted(by_tag, key=lambda tag: -chance.get(tag, 0)):
+                steps = [Step(m.start, m.end, m.relevance) for m in by_tag[tag]]
+                found.append(Curve(tag, _scaled(steps, 0, chance.get(tag, 0))))
+        return found
 
 
-def _video(snapshot: Snapshot, video_id: str) -> Video:
-    video = snapshot.video_with_id(video_id)
-    if video is None:
-        raise NotFound("The library has no such video. It may have been removed; search again.")
-    return video
+def _scaled(steps: Sequence[Step], floor: float, peak: float) -> list[Step]:
+    reach = max((step.value for step in steps), default=floor) - floor
+    return [
+        replace(step, value=peak * ((step.value - floor) / reach if reach else 1)) for step in steps
+    ]

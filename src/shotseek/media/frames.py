@@ -5,7 +5,9 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import chain
+from pathlib import Path
 
 import av
 from av.container import InputContainer
@@ -46,11 +48,30 @@ def frames_between(
     """The frame on screen at `start`, and each that appears after it and before `end`."""
     with open_video(path) as (_, stream):
         painter = Painter(stream)
-    for time, frame in decoded_between(path, start, end):
+    for time, frame in _decoded_between(path, start, end):
         yield time, painter.paint(frame, longest)
 
 
-def decoded_between(
+def steady_frames(
+    path: Path, start: float, end: float, rate: Fraction, longest: int | None = None
+) -> Iterator[RGB]:
+    """What is on screen at each tick of `rate`. If the file ends early, its last frame is held."""
+    with open_video(path) as (_, stream):
+        painter = Painter(stream)
+    frames = _decoded_between(path, start, end, threads=0)
+    showing = next(frames, None)
+    if showing is None:
+        raise UsageError(f"{path} ends before {start:g} s. Give an earlier time.")
+    coming, picture = next(frames, None), None
+    for tick in range(max(1, math.ceil((end - start - _SLACK) * rate))):
+        while coming and coming[0] <= start + tick / rate + _SLACK:
+            showing, coming, picture = coming, next(frames, None), None
+        if picture is None:
+            picture = painter.paint(showing[1], longest)
+        yield picture
+
+
+def _decoded_between(
     path: str | os.PathLike[str], start: float, end: float = math.inf, *, threads: int = 1
 ) -> Iterator[tuple[float, VideoFrame]]:
     """`frames_between`, before the frames are turned and coloured. No `threads` means all."""

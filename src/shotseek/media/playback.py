@@ -7,7 +7,6 @@ or without END one frame as a JPEG.
 
 import math
 import sys
-from collections.abc import Iterator
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
@@ -16,22 +15,19 @@ from typing import BinaryIO
 import av
 from av.video.reformatter import VideoReformatter
 
-from shotseek.errors import ShotseekError, UsageError
-from shotseek.media.color import Painter
-from shotseek.media.frames import decoded_between
+from shotseek.errors import ShotseekError
+from shotseek.media.frames import steady_frames
 from shotseek.media.opening import open_video
 from shotseek.media.packets import stated_rate
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from shotseek.media.suffixes import PHOTO_SUFFIXES
 from shotseek.media.tone import HDR_CURVES
 from shotseek.media.writing import BT709, as_yuv, set_size
-from shotseek.values.pictures import RGB
 
 _SIDE = 960
 # Tone mapping is too slow to keep up at the full size.
 _HDR_SIDE = 640
 _SLOWEST_RATE, _FASTEST_RATE = 10, 31
-_TIME_SLACK = 1e-3
 _AAC_DELAY = 1024
 _FRAGMENTS = {
     "movflags": "empty_moov+default_base_moof",
@@ -39,25 +35,6 @@ _FRAGMENTS = {
     "flush_packets": "1",
 }
 _QUICK_H264 = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23", "g": "30", **BT709}
-
-
-def steady_frames(
-    path: Path, start: float, end: float, rate: Fraction, longest: int | None = None
-) -> Iterator[RGB]:
-    """What is on screen at each tick of `rate`. If the file ends early, its last frame is held."""
-    with open_video(path) as (_, stream):
-        painter = Painter(stream)
-    frames = decoded_between(path, start, end, threads=0)
-    showing = next(frames, None)
-    if showing is None:
-        raise UsageError(f"{path} ends before {start:g} s. Give an earlier time.")
-    coming, picture = next(frames, None), None
-    for tick in range(max(1, math.ceil((end - start - _TIME_SLACK) * rate))):
-        while coming and coming[0] <= start + tick / rate + _TIME_SLACK:
-            showing, coming, picture = coming, next(frames, None), None
-        if picture is None:
-            picture = painter.paint(showing[1], longest)
-        yield picture
 
 
 def write_piece(path: Path, start: float, end: float, file: BinaryIO) -> None:

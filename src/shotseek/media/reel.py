@@ -11,8 +11,8 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from shotseek.errors import ShotseekError
+from shotseek.media.frames import steady_frames
 from shotseek.media.opening import open_video
-from shotseek.media.playback import steady_frames
 from shotseek.media.sound import SAMPLE_RATE, Soundtrack, sound_frame
 from shotseek.media.stills import read_still
 from shotseek.media.writing import BT709, as_yuv, set_size

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shotseek.arrays import Floats, unit
 from shotseek.blas import one_blas_thread
 from shotseek.describe.blank import is_blank
 from shotseek.describe.meaning import Meaning, picture_vector
@@ -16,15 +17,13 @@ from shotseek.search.cues import WORDS_SCALE, Cue, Look, Thing, Words
 from shotseek.search.objects import ObjectQuery, describe_object, expand
 from shotseek.search.ranking import part_candidates
 from shotseek.search.recent import Recent
-from shotseek.search.view import Floats, Rows, View
+from shotseek.search.view import View
 from shotseek.search.words import words_vector
-from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Example
-from shotseek.values.pictures import RGB, Area, Box
-from shotseek.vectors import unit
+from shotseek.values.pictures import RGB, Box
 
 if TYPE_CHECKING:
-    from shotseek.search.points import PointCheck
+    from shotseek.search.plain_box import PlainBox
 
 PICTURE_WEIGHTS = {"meaning": 1.0, "color": 0.06, "texture": 0.04, "layout": 0.02}
 # Only without the model: these match a box against whole pictures, background and all.
@@ -36,33 +35,13 @@ _SENTENCE_WORDS = 5
 _log = logging.getLogger("shotseek")
 
 
-class RegionLocator:
-    """Finds a box in the stored pictures of hits, and remembers it for the next yes or no."""
-
-    def __init__(self, picture: RGB, area: Area) -> None:
-        self._picture, self._area = picture, area
-        self._found: dict[int, Area] = {}
-
-    def areas(self, snapshot: Snapshot, rows: Rows) -> list[Area]:
-        from shotseek.search.regions import locate
-
-        ids = snapshot.pictures["id"][rows].tolist()
-        if new := {id_: row for id_, row in zip(ids, rows, strict=True) if id_ not in self._found}:
-            areas = locate(snapshot, self._picture, self._area, new.values())
-            self._found.update(zip(new, areas, strict=True))
-        return [self._found[id_] for id_ in ids]
-
-
 @dataclass(frozen=True)
 class Seen:
     """A query's picture, described."""
 
     cues: tuple[Cue, ...]
     is_blank: bool
-    locator: RegionLocator | None = None
-    """For a box, when there is no model to say where it is found."""
-    points: "PointCheck | None" = None
-    """For the same, since region terms cannot tell an object from its colours."""
+    plain_box: "PlainBox | None" = None
 
 
 class Asker:
@@ -119,9 +98,9 @@ class Asker:
         cues = _looks(vectors, _BOX_WEIGHTS if area else PICTURE_WEIGHTS)
         if not area:
             return Seen(cues, is_blank(stored))
-        from shotseek.search.points import PointCheck
+        from shotseek.search.plain_box import PlainBox
 
-        return Seen(cues, is_blank(stored), RegionLocator(picture, area), PointCheck(picture, area))
+        return Seen(cues, is_blank(stored), PlainBox(picture, area))
 
     def _usable(self, view: View, *, needed: bool) -> Encoder | None:
         try:

@@ -1,7 +1,7 @@
 """What makes a query well formed."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from numbers import Real
 from typing import Any
 
@@ -64,7 +64,7 @@ def _filters(filters: Filters) -> Filters:
         for bound in bounds:
             if bound is not None and not (_is_number(bound) and bound >= 0):
                 raise UsageError(f"{bound!r} is not a {name}. Give a number, 0 or more.")
-    since, until = _day(filters.since), _day(filters.until)
+    since, until = day_of(filters.since), day_of(filters.until)
     ranges: dict[str, tuple[Any, Any]] = {**sizes, "date": (since, until)}
     for name, (low, high) in ranges.items():
         if low is not None and high is not None and low > high:
@@ -73,9 +73,8 @@ def _filters(filters: Filters) -> Filters:
     return replace(filters, folder=folder, since=since, until=until)
 
 
-def _day(day: date | None) -> date | None:
+def day_of(day: date | str | None) -> date | None:
     try:
-        # Drops the time of a datetime, and reads a day that came as text.
-        return None if day is None else date.fromisoformat(str(day)[:10])
+        return None if day is None else datetime.fromisoformat(str(day)).date()
     except ValueError:
         raise UsageError(f"{day!r} is not a date. Write it as 2024-06-30.") from None

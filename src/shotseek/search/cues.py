@@ -11,9 +11,10 @@ from typing import Self
 
 import numpy as np
 
+from shotseek.arrays import Floats, Mask, Rows
 from shotseek.learn.feedback import rocchio
 from shotseek.search import objects, words
-from shotseek.search.view import Floats, Mask, Rows, View
+from shotseek.search.view import View
 
 # Words lie far from all pictures, and their cosines spread this many times less.
 WORDS_SCALE = 3.0

@@ -9,21 +9,18 @@ from pathlib import Path
 
 from shotseek.errors import ShotseekError, Unsupported, UsageError
 from shotseek.media.geometry import fit
-from shotseek.media.lossless import to_png
+from shotseek.media.preview import SIDE, to_png
 from shotseek.media.stills import read_still, read_still_header, resize, unpack
 from shotseek.media.suffixes import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Example, FileFrame, VideoFrame
 from shotseek.values.pictures import RGB, Area, Box
 
-# Enough for a box of a fifth of the picture to fill the encoder.
-LONGEST = 1280
-
 
 @dataclass(frozen=True)
 class Shown:
     picture: RGB
-    """Reduced to LONGEST."""
+    """Reduced to SIDE."""
     size: tuple[int, int]
     """Width and height as displayed, which a box is measured in."""
 
@@ -111,7 +108,7 @@ def _from_file(frame: FileFrame) -> Shown:
 
 
 def _still(source: Path | bytes) -> Shown:
-    return Shown(read_still(source, longest=LONGEST), read_still_header(source)[0])
+    return Shown(read_still(source, longest=SIDE), read_still_header(source)[0])
 
 
 def _video_frame(frame: FileFrame) -> Shown:
@@ -121,4 +118,4 @@ def _video_frame(frame: FileFrame) -> Shown:
     time = read_info(frame.path).duration / 2 if frame.time is None else frame.time
     picture = frame_at(frame.path, time)
     size = (picture.shape[1], picture.shape[0])
-    return Shown(resize(picture, fit(size, LONGEST)), size)
+    return Shown(resize(picture, fit(size, SIDE)), size)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from shotseek.arrays import Rows
 from shotseek.search.asking import PICTURE_WEIGHTS
 from shotseek.search.cues import Cue, Look, Words
-from shotseek.search.view import Rows, View
+from shotseek.search.view import View
 
 # With many marks, a cue's weight grows e-fold for each deviation by which its margin beats the
 # others'. With this many it goes half as far.

@@ -1,34 +1,31 @@
 """Ranked runs as the hits that people see."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from shotseek.search.asking import RegionLocator
+from shotseek.arrays import Mask, Rows
 from shotseek.search.ranking import Ranking
-from shotseek.search.view import Mask, Rows
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Hit
 from shotseek.values.pictures import Area, Box
 from shotseek.values.videos import Video
-
-# Without the model, finding a box means decoding the hit's picture.
-_LOCATED_AT_MOST = 100
 
 
 def as_hits(
     snapshot: Snapshot,
     ranking: Ranking,
     yes: Rows,
-    locator: RegionLocator | None,
+    locate: Callable[[Snapshot, Rows], list[Area]] | None,
     folder: Path | None,
 ) -> list[Hit]:
     moments = ranking.moments
     scores = ranking.scores.at(moments.places[[run.peak for run in ranking.runs]])
     rows, weak = scores.rows, ranking.scorer.are_weak(scores)
     areas = {n: tuple(area) for n, area in enumerate(scores.areas) if not np.isnan(area[0])}
-    if locator:
-        areas = dict(enumerate(locator.areas(snapshot, rows[:_LOCATED_AT_MOST])))
+    if locate:
+        areas = dict(enumerate(locate(snapshot, rows)))
     hits = []
     for number, run in enumerate(ranking.runs):
         keyframe, area = int(moments.keyframes[run.peak]), areas.get(number)

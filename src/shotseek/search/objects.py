@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from shotseek.arrays import Floats, Rows, unit
 from shotseek.describe.meaning import OWNERS, PARTS
 from shotseek.describe.parts import Parted, encode_parts
 from shotseek.encoder.siglip import Encoder
@@ -18,10 +18,7 @@ from shotseek.search.probes import close_up, parts_outside, probes_inside
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import RGB, Area
-from shotseek.vectors import Vectors, unit
 from shotseek.workers.pool import core_count
-
-Rows = NDArray[np.intp]
 
 WEAK_BELOW = 0.6
 """The best picture that lacks the object scores less than this for most boxes."""
@@ -42,12 +39,12 @@ _CHANCE_COSINE, _LEAST_MARGIN = 0.12, 0.02
 
 @dataclass(frozen=True)
 class ObjectQuery:
-    vector: Vectors
+    vector: Floats
     """A unit vector in the `meaning` space, with which a large library makes its shortlist."""
-    probes: Vectors
+    probes: Floats
     """The parts to look for, on the scale of stored signs."""
-    weights: Vectors
-    scene: Vectors
+    weights: Floats
+    scene: Floats
     """The `meaning` of the whole picture that the box was drawn in."""
     scene_weight: float = 0.0
 
@@ -62,7 +59,7 @@ def describe_object(snapshot: Snapshot, encoder: Encoder, picture: RGB, area: Ar
     return ObjectQuery(close.vector, probes, np.float32(1 / len(views)) * weights, whole.vector)
 
 
-def _object_probes(space: PartSpace, parted: Parted, area: Area) -> tuple[Vectors, Vectors]:
+def _object_probes(space: PartSpace, parted: Parted, area: Area) -> tuple[Floats, Floats]:
     """A part that looks like one outside the box is probably background, and counts for little."""
     probes, weights = probes_inside(parted, area)
     cosines = space.whitened(probes) @ space.whitened(parts_outside(parted, area)).T
@@ -70,7 +67,7 @@ def _object_probes(space: PartSpace, parted: Parted, area: Area) -> tuple[Vector
     return probes, weights / weights.sum()
 
 
-def locate(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> tuple[Vectors, Vectors]:
+def locate(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> tuple[Floats, Floats]:
     """Each row's score, and the area of its picture where the object is most likely to be."""
     from shotseek.search.parts import areas_of_votes
 
@@ -113,7 +110,7 @@ def refine(snapshot: Snapshot, query: ObjectQuery, yes: Rows, no: Rows) -> Objec
     return replace(query, probes=probes, weights=weights / weights.sum())
 
 
-def _match(snapshot: Snapshot, probes: Vectors, rows: Rows) -> tuple[Vectors, Rows]:
+def _match(snapshot: Snapshot, probes: Floats, rows: Rows) -> tuple[Floats, Rows]:
     """For each row and probe, the cosine of the closest part, and that part."""
     from shotseek.search.parts import PartMatcher
 
@@ -127,7 +124,7 @@ def _match(snapshot: Snapshot, probes: Vectors, rows: Rows) -> tuple[Vectors, Ro
     return products - offsets, parts
 
 
-def _found_parts(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Vectors:
+def _found_parts(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Floats:
     """The parts that the probes match, less the library's mean: (rows, probes, dimensions)."""
     _, parts = _match(snapshot, query.probes, rows)
     codes = np.take_along_axis(gather(snapshot, PARTS, rows), parts[..., None], axis=1)
@@ -144,7 +141,7 @@ def _examples(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Rows:
 
 
 def _scene_weight(
-    snapshot: Snapshot, query: ObjectQuery, examples: Rows, rows: Rows, scores: Vectors
+    snapshot: Snapshot, query: ObjectQuery, examples: Rows, rows: Rows, scores: Floats
 ) -> float:
     """The scene counts as far as the object comes with it, and it comes with the object."""
     # The very best is usually the query's own shot, which proves nothing.
@@ -157,7 +154,7 @@ def _scene_weight(
     return min(_SCENE_GAIN * evidence**2, _MOST_SCENE_WEIGHT)
 
 
-def _scene_likeness(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Vectors:
+def _scene_likeness(snapshot: Snapshot, query: ObjectQuery, rows: Rows) -> Floats:
     """The cosine of each row with the query's whole picture, both less the library's mean."""
     usual = part_space(snapshot).usual_scene
     axes = np.stack([unit(query.scene - usual), usual], axis=1)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats, unit
 from shotseek.describe.meaning import PARTS
 from shotseek.describe.parts import COLOUR_TERMS
 from shotseek.search.recent import Recent
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
-from shotseek.vectors import Vectors, unit
 
 _SAMPLED_ROWS, _SAMPLED_PARTS = 512, 8192
 # Full whitening, at 0.5, would raise the noise of the one-bit codes as well.
@@ -24,16 +24,16 @@ _COLOUR_SHARE = 0.15
 class PartSpace:
     """A whitening of sign codes. It is applied to the query alone, so no stored code changes."""
 
-    mean: Vectors
-    whitening: Vectors
+    mean: Floats
+    whitening: Floats
     """Symmetric, and scaled so that a typical stored part comes out at unit length."""
-    usual_scene: Vectors
+    usual_scene: Floats
     """The mean of the `meaning` vectors."""
 
-    def whitened(self, parts: Vectors) -> Vectors:
+    def whitened(self, parts: Floats) -> Floats:
         return unit((parts - self.mean) @ self.whitening)
 
-    def directions(self, probes: Vectors) -> tuple[Vectors, Vectors]:
+    def directions(self, probes: Floats) -> tuple[Floats, Floats]:
         """`signs @ directions.T - offsets` is the cosine of parts and probes, both whitened."""
         directions = self.whitened(probes) @ self.whitening
         return directions, directions @ self.mean
@@ -64,7 +64,7 @@ def _fit(snapshot: Snapshot) -> PartSpace:
     return PartSpace(mean, whitening, gather(snapshot, "meaning", rows).mean(axis=0))
 
 
-def _whitening(centred: Vectors) -> Vectors:
+def _whitening(centred: Floats) -> Floats:
     count, dimensions = centred.shape
     variances, axes = np.linalg.eigh(centred.T @ centred / count)
     # A small sample misses most directions, and they must not pass for rare ones.
@@ -74,5 +74,5 @@ def _whitening(centred: Vectors) -> Vectors:
     return np.asarray((axes * gains) @ axes.T)
 
 
-def signs(codes: NDArray[np.uint8]) -> Vectors:
+def signs(codes: NDArray[np.uint8]) -> Floats:
     return np.unpackbits(codes, axis=-1) * np.float32(2) - 1

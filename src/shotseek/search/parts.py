@@ -10,9 +10,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
-
-Floats = NDArray[np.float32]
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.float32)
 # Probes matched in one pass. Their 16-bit sums fill one cache line.

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.describe.parts import Parted
 from shotseek.values.pictures import RGB, Area
-from shotseek.vectors import Vectors
 
 _PROBES_PER_VIEW = 16
 _CLOSE_UP_FILL = 0.6
@@ -23,7 +23,7 @@ def close_up(picture: RGB, area: Area) -> tuple[RGB, Area]:
     return picture[top : top + crop[1], left : left + crop[0]], (x, y, width, height)
 
 
-def probes_inside(parted: Parted, area: Area) -> tuple[Vectors, Vectors]:
+def probes_inside(parted: Parted, area: Area) -> tuple[Floats, Floats]:
     """The parts that fill most of an area, with weights that sum to 1."""
     weights = _shares(parted, area)
     chosen = np.argsort(-weights)[:_PROBES_PER_VIEW]
@@ -31,11 +31,11 @@ def probes_inside(parted: Parted, area: Area) -> tuple[Vectors, Vectors]:
     return parted.parts[chosen], weights[chosen] / weights[chosen].sum()
 
 
-def parts_outside(parted: Parted, area: Area) -> Vectors:
+def parts_outside(parted: Parted, area: Area) -> Floats:
     return np.asarray(parted.parts[_shares(parted, area) == 0])
 
 
-def _shares(parted: Parted, area: Area) -> Vectors:
+def _shares(parted: Parted, area: Area) -> Floats:
     grid = math.isqrt(len(parted.owners))
     by_patch = np.outer(_profile(area[1], area[3], grid), _profile(area[0], area[2], grid))
     return np.bincount(parted.owners, by_patch.ravel()).astype(np.float32)

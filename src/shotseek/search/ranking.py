@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from shotseek.arrays import Mask, Rows
 from shotseek.search.cues import Cue, Thing
 from shotseek.search.runs import Run, runs
 from shotseek.search.scoring import (
@@ -16,7 +17,7 @@ from shotseek.search.scoring import (
     gather_moments,
 )
 from shotseek.search.shortlist import SHORTLIST, shortlist
-from shotseek.search.view import Mask, Rows, View
+from shotseek.search.view import View
 from shotseek.store.columns import Array
 
 _PARTS_MATCHED_UP_TO = 20_000

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from shotseek.arrays import Floats
 from shotseek.describe.layout import Layout
 from shotseek.describe.regions import RECIPE, describe_regions, segmented, share_inside
-from shotseek.learn.dictionary import Floats
 from shotseek.media.stills import pack, resize, unpack
 from shotseek.spaces.regions import CHANNELS, RegionSpace, space_name
 from shotseek.store.snapshot import Snapshot

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.search.view import Floats, Mask
+from shotseek.arrays import Floats, Mask
 
 # A moment belongs to a peak's run until it falls this share of the way to a typical score...
 _FALL = 0.35

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from shotseek.arrays import Floats, Mask, Rows
 from shotseek.search.cues import Cue, Words
 from shotseek.search.runs import Timeline
-from shotseek.search.view import Floats, Mask, Rows, View
+from shotseek.search.view import View
 from shotseek.store.columns import Array
 
 # A word or two name a thing, but a sentence describes a scene that no one frame shows whole.

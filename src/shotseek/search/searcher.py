@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from shotseek.arrays import Mask, Rows
 from shotseek.encoder.siglip import Encoder
 from shotseek.errors import ShotseekError
 from shotseek.search.asking import Asker, Seen
@@ -16,7 +17,7 @@ from shotseek.search.hits import as_hits, newest_videos
 from shotseek.search.ranking import Plan, rank
 from shotseek.search.recent import Recent
 from shotseek.search.scoring import Scorer, gather_moments
-from shotseek.search.view import Mask, Rows, UnitCopies, View
+from shotseek.search.view import UnitCopies, View
 from shotseek.store.filters import keys_passing
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.hits import Filters, Hit, Query, Relevance
@@ -49,19 +50,15 @@ class Searcher:
             return newest_videos(snapshot, plan.allowed, page, query.filters.folder)
         if not plan.allowed.any():
             return []
-        if seen.points:
-            ranking = seen.points.reranked(
-                snapshot, rank(view, plan, max(page.stop, seen.points.hits))
-            )
+        if box := seen.plain_box:
+            ranking = box.reranked(snapshot, rank(view, plan, max(page.stop, box.hits)))
         else:
             ranking = rank(view, plan, page.stop)
         shown = replace(ranking, runs=ranking.runs[page])
-        return as_hits(snapshot, shown, plan.yes, seen.locator, query.filters.folder)
+        return as_hits(snapshot, shown, plan.yes, box.areas if box else None, query.filters.folder)
 
     def relevance(self, snapshot: Snapshot, query: Query, video_id: str) -> list[Relevance]:
-        video = snapshot.video_with_id(video_id)
-        if video is None:
-            raise ShotseekError(f"No video in this library has the id {video_id!r}.")
+        video = snapshot.known_video(video_id)
         view = self.view(snapshot)
         plan, _ = self.plan(view, replace(query, filters=Filters()), None)
         rows = snapshot.rows_of(video.key)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shotseek.arrays import Floats, Mask, Rows
 from shotseek.search import words
 from shotseek.search.cues import WORDS_SCALE, Cue, Words
-from shotseek.search.view import Floats, Mask, Rows, View
+from shotseek.search.view import View
 
 if TYPE_CHECKING:
     from shotseek.spaces.codes import Codes, Probe

@@ -3,20 +3,14 @@
 import threading
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from shotseek.arrays import Floats, Mask, Rows, unit
 from shotseek.store.columns import Array
 from shotseek.store.gather import gather
 from shotseek.store.snapshot import Snapshot
 from shotseek.values.pictures import Role
-from shotseek.vectors import unit
-
-Rows: TypeAlias = NDArray[np.intp]
-Floats: TypeAlias = NDArray[np.float32]
-Mask: TypeAlias = NDArray[np.bool_]
 
 _COPIED_UP_TO = 65_536
 _CHUNK = 2048

@@ -16,9 +16,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import kernel
 
-Floats = NDArray[np.float32]
 Codes = NDArray[np.uint8]
 
 BLOCK_BYTES = 64

@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.learn.dictionary import Floats, VisualDictionary
+from shotseek.arrays import Floats, unit
+from shotseek.learn.dictionary import VisualDictionary
 from shotseek.learn.lsa import LatentSpace
-from shotseek.vectors import unit
 
 Terms = NDArray[np.uint8]
 

@@ -13,8 +13,9 @@ from filelock import FileLock, Timeout
 from shotseek.errors import LibraryBusy
 from shotseek.store.faults import explained
 from shotseek.store.format import CATALOGUE, DECISIONS, INDEX_LOCK, claim
+from shotseek.store.memo import Memo
 from shotseek.store.paths import absolute
-from shotseek.store.snapshot import Memo, Snapshot
+from shotseek.store.snapshot import Snapshot
 from shotseek.store.writer import Writer
 
 _SCHEMAS = Path(__file__).parent

@@ -9,18 +9,17 @@ from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.errors import NotFound, ShotseekError
 from shotseek.store.columns import PICTURE_ROW, PICTURES, Array, Column, read_columns
+from shotseek.store.memo import Memo, Value
 from shotseek.store.paths import UNDER, decoded, under
-from shotseek.store.stamps import Stamp
+from shotseek.store.stamps import STAMP_FIELDS, Stamp
 from shotseek.values.videos import Video, VideoInfo
-
-Value = TypeVar("Value")
 
 _VIDEO_FIELDS = (
     "key, id, shots, moments, width, height, duration, rate, codec, timecode, recorded, "
@@ -32,22 +31,6 @@ _ALL_PATHS = (
 )
 # An id gives its time to the millisecond, which may fall just short of the moment's start.
 _ID_ROUNDING = 0.00051
-
-
-class Memo:
-    """The latest value of each kind, shared by a library's snapshots."""
-
-    def __init__(self) -> None:
-        self._held: dict[Hashable, tuple[Hashable, Any]] = {}
-
-    def get(self, kind: Hashable, version: Hashable, make: Callable[[], Value]) -> Value:
-        held = self._held.get(kind)
-        if held is None or held[0] != version:
-            held = self._held[kind] = (version, make())
-        return cast(Value, held[1])
-
-    def clear(self) -> None:
-        self._held.clear()
 
 
 class Snapshot:
@@ -130,10 +113,8 @@ class Snapshot:
     def picture(self, row: int) -> bytes:
         """The stored bytes of a live row."""
         wanted = (int(self.pictures["id"][row]),)
-        data: bytes = self.db.execute("SELECT data FROM pictures WHERE id = ?", wanted).fetchone()[
-            0
-        ]
-        return data
+        (data,) = self.db.execute("SELECT data FROM pictures WHERE id = ?", wanted).fetchone()
+        return bytes(data)
 
     def rows_of(self, key: int) -> NDArray[np.intp]:
         """A video's rows, in time order."""
@@ -156,6 +137,14 @@ class Snapshot:
         found = self.db.execute("SELECT key FROM videos WHERE id = ?", wanted).fetchone()
         return self.video(found[0]) if found else None
 
+    def known_video(self, video_id: str) -> Video:
+        if (video := self.video_with_id(video_id)) is None:
+            raise NotFound(
+                f"No video in this library has the id {video_id!r}. It may have been removed; "
+                "search again."
+            )
+        return video
+
     def keys_under(self, path: Path) -> list[int]:
         """Videos seen at an absolute path, or anywhere inside it."""
         query = f"SELECT DISTINCT video FROM {_ALL_PATHS} WHERE {UNDER}"
@@ -171,7 +160,7 @@ class Snapshot:
 
         `Video.paths` is not enough to open a video: other content may have taken the name.
         """
-        query = "SELECT path, size, modified, changed, device, fingerprint FROM files WHERE video=?"
+        query = f"SELECT path, {STAMP_FIELDS} FROM files WHERE video = ?"
         files = self.db.execute(query, (int(key),)).fetchall()
         return next((decoded(path) for path, *stamp in files if Stamp(*stamp).is_at(path)), None)
 

@@ -5,6 +5,9 @@ import os
 from dataclasses import dataclass
 from typing import Self
 
+STAMP_FIELDS = "size, modified, changed, device, fingerprint"
+"""The catalogue's columns for a stamp."""
+
 _SAMPLES = 8
 _SAMPLE_BYTES = 16_384
 _DIGEST_BYTES = 8

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shotseek.learn.bags import Floats, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Floats
 from shotseek.values.tags import Accuracy, OperatingPoint
 
 FEWEST_CLIPS = 3

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from shotseek.learn.bags import Floats, Indices, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Floats, Indices
 from shotseek.tagging.answers import UNKNOWN, YES
 from shotseek.tagging.clips import Clips
 from shotseek.tagging.state import TagState

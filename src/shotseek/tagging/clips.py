@@ -8,8 +8,9 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from shotseek.arrays import Mask, unit
 from shotseek.blas import one_blas_thread
-from shotseek.learn.bags import Bags, Indices, Mask
+from shotseek.learn.bags import Bags, Indices
 from shotseek.store.snapshot import Snapshot
 from shotseek.store.tag_models import video_ids
 from shotseek.values.pictures import Role
@@ -90,10 +91,9 @@ class Clips:
         instances = np.empty((len(rows), spans[-1][1]), np.float32)
         for name, (start, stop) in zip(channels, spans, strict=True):
             for first in range(0, len(rows), _CHUNK_ROWS):
-                part = instances[first : first + _CHUNK_ROWS, start:stop]
-                part[:] = self.columns[name][rows[first : first + _CHUNK_ROWS]]
-                if name in LATENT:
-                    part /= np.maximum(np.linalg.norm(part, axis=1, keepdims=True), 1e-12)
+                chunk = slice(first, first + _CHUNK_ROWS)
+                stored = self.columns[name][rows[chunk]]
+                instances[chunk, start:stop] = unit(stored) if name in LATENT else stored
         return Bags.of_sizes(instances, sizes)
 
 

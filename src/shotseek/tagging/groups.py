@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shotseek.learn.bags import Floats, Indices, Mask
+from shotseek.arrays import Mask, unit
+from shotseek.learn.bags import Floats, Indices
 
 _DUPLICATE_COSINE = 0.95
 _NEIGHBOURS = 8
@@ -18,11 +19,11 @@ def near_duplicates(vectors: Floats) -> list[tuple[int, int]]:
     Every clip of a fixed camera looks much like the rest, so a pair must also be far closer than
     the clip's other neighbours are.
     """
-    unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    reach = min(_NEIGHBOURS, len(unit) - 1)
+    units = unit(vectors)
+    reach = min(_NEIGHBOURS, len(units) - 1)
     found: list[tuple[float, int, int]] = []
-    for first in range(0, len(unit), _BLOCK):
-        gaps = 1 - unit[first : first + _BLOCK] @ unit.T
+    for first in range(0, len(units), _BLOCK):
+        gaps = 1 - units[first : first + _BLOCK] @ units.T
         usual = np.partition(gaps, reach, axis=1)[:, reach, None]
         ones, others = np.nonzero(gaps < np.minimum(usual / 2, 1 - _DUPLICATE_COSINE))
         found += zip(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from shotseek.errors import ShotseekError, UsageError
+from shotseek.errors import UsageError
 from shotseek.store import labels, tag_models
 from shotseek.store.folder import Store
 from shotseek.store.paths import absolute
@@ -46,10 +46,7 @@ def answer(store: Store, clips: Iterable[str], tag: str, present: bool | None) -
     paths = {}
     with store.snapshot() as snapshot:
         for clip in clips:
-            if (video := snapshot.video_with_id(clip.partition("@")[0].strip())) is None:
-                raise ShotseekError(
-                    f"No video in this library has the id {clip!r}. Copy an id from a search."
-                )
+            video = snapshot.known_video(clip.partition("@")[0].strip())
             paths[video.id] = video.paths[0]
     with store.decisions() as db:
         known = labels.all_tags(db)

@@ -8,8 +8,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Mask
 from shotseek.errors import ShotseekError
-from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.learn.bags import Bags, Floats, Indices
 from shotseek.learn.tagger.classifier import BagClassifier
 from shotseek.tagging.answers import NO, UNKNOWN, YES, Answers
 from shotseek.tagging.clips import LATENT, MEANING, Clips
@@ -119,9 +120,7 @@ def _thinned(rows: Indices, sizes: Indices) -> tuple[Indices, Indices]:
     while most > _FEWEST_PER_CLIP and np.minimum(sizes, most).sum() > _MOST_INSTANCES:
         most = most * 9 // 10
     kept = np.minimum(sizes, most)
-    owners = np.repeat(np.arange(len(sizes)), kept)
-    places = np.arange(len(owners)) - (np.cumsum(kept) - kept)[owners]
-    return rows[(np.cumsum(sizes) - sizes)[owners] + places * sizes[owners] // kept[owners]], kept
+    return rows[Bags.of_sizes(np.empty(0), sizes).spaced_rows(np.arange(len(sizes)), kept)], kept
 
 
 def _phrases(tags: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from shotseek.errors import UsageError
 from shotseek.store import labels, tag_models
-from shotseek.store.snapshot import Memo
+from shotseek.store.memo import Memo
 from shotseek.tagging.answers import NO, UNKNOWN, YES, Answers
 from shotseek.tagging.clips import Clips
 from shotseek.tagging.model import TagModel

@@ -9,9 +9,11 @@ import numpy as np
 
 from shotseek.errors import ShotseekError, UsageError
 from shotseek.learn.bags import Floats
+from shotseek.learn.tagger.model import logit
 from shotseek.store import tag_models
 from shotseek.store.folder import Store
-from shotseek.store.snapshot import Memo, Snapshot
+from shotseek.store.memo import Memo
+from shotseek.store.snapshot import Snapshot
 from shotseek.tagging.answers import UNKNOWN
 from shotseek.tagging.applying import tag_clips, verdicts
 from shotseek.tagging.clips import Clips
@@ -82,8 +84,7 @@ class Tags:
     def relevance(self, video_id: str) -> dict[str, tuple[TagMoment, ...]]:
         with self._store.snapshot() as snapshot:
             clips = Clips.of(snapshot)
-            if snapshot.video_with_id(video_id) is None:
-                raise ShotseekError(f"No video in this library has the id {video_id!r}.")
+            snapshot.known_video(video_id)
         state = self._suiting(clips)
         paths = {clips.numbers[video_id]: Path()} if video_id in clips.numbers else {}
         found = tag_clips(
@@ -101,7 +102,7 @@ class Tags:
             state = self._suiting(clips)
             name = state.find(tag)
             scores = self._scores(state, clips, name)
-            doubt = np.abs(_logit(scores) - _logit(np.array(state.thresholds.get(name, 0.5))))
+            doubt = np.abs(logit(scores) - logit(np.array(state.thresholds.get(name, 0.5))))
             open_ = np.flatnonzero(
                 (state.answers.of(clips.ids, [name])[:, 0] == UNKNOWN) & (doubt >= 0)
             )
@@ -156,11 +157,6 @@ def _is_usable(state: TagState, clips: Clips) -> bool:
     if state.model is None:
         return state.stamp is None or not state.answers.tags
     return not state.thresholds or not len(clips) or state.model.suits(clips)
-
-
-def _logit(probabilities: Floats) -> Floats:
-    clipped = np.clip(probabilities, 1e-12, 1 - 1e-12)
-    return np.log(clipped / (1 - clipped))
 
 
 def _clips_under(snapshot: Snapshot, clips: Clips, places: Sequence[Path]) -> dict[int, Path]:

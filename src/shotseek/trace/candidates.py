@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.trace.pictures import THUMBNAIL, Luma
 from shotseek.trace.shortlist import Shortlist, Signatures, shortlist
 from shotseek.vision.alignment import align, inside
 from shotseek.vision.bars import picture_windows
 from shotseek.vision.signature import TERMS, thumbnails
-from shotseek.vision.spectrum import MIRROR, Floats, Windows, compose, invert, spectrum
+from shotseek.vision.spectrum import MIRROR, Windows, compose, invert, spectrum
 
 _ALIGNED_OF_A_GUESS = 300
 _ALIGNED_OF_A_VIDEO = 24

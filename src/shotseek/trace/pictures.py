@@ -6,10 +6,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.values.pictures import RGB
 from shotseek.vision.alignment import Detail
 from shotseek.vision.bars import picture_windows
-from shotseek.vision.spectrum import Floats, Windows, compose, spectrum
+from shotseek.vision.spectrum import Windows, compose, spectrum
 
 Luma: TypeAlias = NDArray[np.uint8]
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.vision.signature import MIRRORED_TERMS, gists, stored_gists
-from shotseek.vision.spectrum import MIRROR, Floats, Windows, compose, invert
+from shotseek.vision.spectrum import MIRROR, Windows, compose, invert
 
 _LENGTH = 20_000
 _BLOCK = 4096

@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.errors import Damaged, Unreadable, Unsupported
 from shotseek.media.frames import frames_between
 from shotseek.media.stills import read_still
@@ -20,7 +21,7 @@ from shotseek.trace.shortlist import Signatures
 from shotseek.values.pictures import RGB
 from shotseek.values.traces import Match
 from shotseek.vision.signature import thumbnails
-from shotseek.vision.spectrum import WHOLE, Floats, Windows, spectrum
+from shotseek.vision.spectrum import WHOLE, Windows, spectrum
 
 
 @dataclass(frozen=True)

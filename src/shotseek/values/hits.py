@@ -57,6 +57,11 @@ class Query:
     filters: Filters = Filters()
     per_video: bool = False
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it looks for nothing, whatever its filters."""
+        return not self.words and self.like is None and not self.yes
+
     def amended(self, changes: "Query") -> "Query":
         """This query with whatever `changes` states. A new judgement overrules an old one."""
         stated = {name: value for name, value in vars(changes.filters).items() if value is not None}

@@ -32,6 +32,19 @@ class VideoPlace:
 
 
 @dataclass(frozen=True)
+class Step:
+    start: float
+    end: float
+    value: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    tag: str | None
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
 class BinEntry:
     """A select in the bin."""
 

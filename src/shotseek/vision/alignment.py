@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from shotseek.vision.spectrum import WHOLE, Floats, Windows, centres, positions, sample
+from shotseek.arrays import Floats
+from shotseek.vision.spectrum import WHOLE, Windows, centres, positions, sample
 
 _NOISE = 1.0
 """Grey levels by which even a faithful copy differs."""

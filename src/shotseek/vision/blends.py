@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
-from shotseek.vision.looks import Floats
 
 _PATCH = 4
 _FAINT = 2000.0

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
 from shotseek.values.pictures import RGB
-from shotseek.vision.segmentation import Floats, Labels
+from shotseek.vision.segmentation import Labels
 
 Bins = tuple[int, int, int]
 HSV: Bins = (4, 4, 4)

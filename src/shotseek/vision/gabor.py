@@ -8,9 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
 from shotseek.values.pictures import RGB
-from shotseek.vision.segmentation import Floats, Labels
+from shotseek.vision.segmentation import Labels
 
 FREQUENCIES = (0.4, 0.2, 0.1, 0.05)
 """Cycles a pixel."""

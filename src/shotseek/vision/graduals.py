@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.values.transitions import Transition
 from shotseek.vision.blends import as_patches, fit_mixes
-from shotseek.vision.looks import Floats, likeness
+from shotseek.vision.looks import likeness
 from shotseek.vision.timeline import Timeline
 
 _LONGEST_SECONDS = 2.6

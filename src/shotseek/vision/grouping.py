@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
-from shotseek.vectors import Vectors
 
 _NEVER = np.float32(1e30)
 
 
 @fast_kernel
-def ward_groups(vectors: Vectors, count: int) -> tuple[NDArray[np.int32], Vectors]:
+def ward_groups(vectors: Floats, count: int) -> tuple[NDArray[np.int32], Floats]:
     """Each vector's group, from 0 to `count` - 1, and the sum of each group."""
     size = len(vectors)
     costs = np.full((size, size), _NEVER, np.float32)
@@ -45,7 +45,7 @@ def ward_groups(vectors: Vectors, count: int) -> tuple[NDArray[np.int32], Vector
 
 
 @fast_kernel
-def _cheapest_pair(costs: Vectors) -> tuple[int, int]:
+def _cheapest_pair(costs: Floats) -> tuple[int, int]:
     # Floats that are not negative order as their bits do, and a minimum of integers vectorises.
     bits = costs.view(np.int32)
     least, row = np.iinfo(np.int32).max, 0

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
 from shotseek.values.pictures import RGB
-
-Floats = NDArray[np.float32]
 
 _SIGMAS = 1.2 * 2 ** (np.arange(5) / 2)
 _BLURS = np.sqrt(np.diff(_SIGMAS**2, prepend=0.25))

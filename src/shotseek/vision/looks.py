@@ -7,10 +7,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
 
 Bytes: TypeAlias = NDArray[np.uint8]
-Floats: TypeAlias = NDArray[np.float32]
 
 ROWS, COLUMNS = 48, 80
 

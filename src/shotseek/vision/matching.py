@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.compiled import fast_kernel
-from shotseek.vision.looks import COLUMNS, ROWS, Floats, halved
+from shotseek.vision.looks import COLUMNS, ROWS, halved
 
 _BLOCK = 8
 _NEAR = 2

@@ -9,8 +9,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.vision.alignment import Fit, uncovered
-from shotseek.vision.spectrum import Floats, centres
+from shotseek.vision.spectrum import centres
 
 _PATCHES = 24
 _WORST_PATCHES = 16

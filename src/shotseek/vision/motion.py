@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.values.pictures import Area
-from shotseek.vision.looks import Bytes, Floats, Look
+from shotseek.vision.looks import Bytes, Look
 
 _CELL = 4
 _FEWEST_FRAMES, _BACKGROUND_FRAMES = 7, 15

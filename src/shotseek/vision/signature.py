@@ -8,8 +8,9 @@ picture's lowest frequencies, enough to align a query and to tell moments of one
 import numpy as np
 from numpy.typing import NDArray
 
+from shotseek.arrays import Floats
 from shotseek.vision.bars import even_bars
-from shotseek.vision.spectrum import WHOLE, Floats, Windows, analysis, centres, compose, sample
+from shotseek.vision.spectrum import WHOLE, Windows, analysis, centres, compose, sample
 
 PER_SECOND = 4
 CODE_BYTES = 200

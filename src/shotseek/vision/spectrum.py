@@ -11,7 +11,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float32]
+from shotseek.arrays import Floats
+
 Windows: TypeAlias = Floats
 
 WHOLE: Windows = np.array([[0, 1], [0, 1]], np.float32)

@@ -112,6 +112,11 @@ def test_named_columns_may_hold_counts():
     assert read(table, tag_column="deer,fox")[1] == WANTED
 
 
+def test_counts_that_happen_to_run_like_row_numbers_are_still_counts():
+    answers = read("file,deer\na.mp4,0\nb.MOV,1\nc.mp4,2\ncafé.mp4,3\n", tag_column="deer")[1]
+    assert [answers[video] for video in "abcd"] == [{"deer": 0}, *[{"deer": 1}] * 3]
+
+
 def test_the_commonest_spelling_names_the_tag():
     report, _ = read("path,tags\na.mp4,DEER.\nb.MOV,deer\nc.mp4,deer\n")
     assert [count.tag for count in report.tags] == ["deer"]

@@ -1,4 +1,4 @@
-"""`shotseek evaluate bags`"""
+"""`shotseek evaluate bags`."""
 
 from pathlib import Path
 from typing import Annotated

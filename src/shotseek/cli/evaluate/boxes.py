@@ -1,4 +1,4 @@
-"""`shotseek evaluate boxes`"""
+"""`shotseek evaluate boxes`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`shotseek evaluate captions`"""
+"""`shotseek evaluate captions`."""
 
 from pathlib import Path
 from typing import Annotated

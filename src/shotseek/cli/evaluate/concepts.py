@@ -1,4 +1,4 @@
-"""`shotseek evaluate concepts`"""
+"""`shotseek evaluate concepts`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`shotseek evaluate cuts`"""
+"""`shotseek evaluate cuts`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`shotseek evaluate objects`"""
+"""`shotseek evaluate objects`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`shotseek evaluate tags`"""
+"""`shotseek evaluate tags`."""
 
 from pathlib import Path
 from typing import Annotated

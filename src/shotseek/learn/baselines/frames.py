@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shotseek.learn.bags import Bags, BagsLike, Floats, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Bags, BagsLike, Floats
 from shotseek.learn.baselines.machines import Machine, fit_machine, held_out_scores
 from shotseek.learn.baselines.tuning import Trial, checked_grid, sample_trial, thinned, trial_of
 from shotseek.learn.distances import gaussian, squared_distances

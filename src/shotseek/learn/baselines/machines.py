@@ -9,7 +9,8 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from shotseek.learn.bags import Floats, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Floats
 
 # The corners of the paper's grid, where C is huge and labels conflict, would run for minutes.
 STEPS_PER_SAMPLE = 20

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shotseek.arrays import Mask
 from shotseek.errors import UsageError
-from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.learn.bags import Bags, Floats, Indices
 from shotseek.learn.folds import deal_folds
 
 

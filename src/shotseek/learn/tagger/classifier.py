@@ -10,7 +10,7 @@ from shotseek.errors import UsageError
 from shotseek.learn.bags import Bags, BagsLike, Floats
 from shotseek.learn.estimator import BagEstimator
 from shotseek.learn.tagger.fitting import fit_tagger
-from shotseek.learn.tagger.model import sigmoid
+from shotseek.learn.tagger.model import logit, sigmoid
 from shotseek.learn.tagger.problem import pose
 
 
@@ -84,9 +84,7 @@ class BagClassifier(BagEstimator):
         logits = self.tagger_.score(bags).logits
         if not self.multilabel_ or (len(self.classes_) == 1 and self.recall is None):
             return logits
-        thresholds = np.clip(self.thresholds_, 1e-300, 1 - 1e-16)
-        margins: Floats = logits - np.log(thresholds / (1 - thresholds))
-        return margins
+        return logits - logit(self.thresholds_)
 
     def _checked_channels(self) -> list[tuple[int, int]]:
         width = self.n_features_in_

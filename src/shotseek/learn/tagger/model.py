@@ -36,6 +36,11 @@ def sigmoid(logits: Floats) -> Floats:
     return probabilities
 
 
+def logit(probabilities: Floats) -> Floats:
+    clipped = np.clip(probabilities.astype(np.float64), 1e-300, 1 - 1e-16)
+    return np.log(clipped / (1 - clipped))
+
+
 @dataclass(frozen=True)
 class Blend:
     """`weights` is (tags, read-outs), and never negative."""

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
+from shotseek.arrays import Mask
 from shotseek.errors import UsageError
-from shotseek.learn.bags import Bags, Floats, Mask
+from shotseek.learn.bags import Bags, Floats
 from shotseek.learn.tagger.model import CHUNK_ROWS
 from shotseek.learn.tagger.readouts import Names
 from shotseek.learn.tagger.views import View, sample_of

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Bags, Floats, Indices
 from shotseek.learn.folds import covering_order, deal_folds
 
 LANDMARKS = 1024

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shotseek.arrays import unit
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import squared_distances, unit_rows
+from shotseek.learn.distances import squared_distances
 from shotseek.learn.tagger.instances import fit_instances
 from shotseek.learn.tagger.model import CHUNK_ROWS
 from shotseek.learn.tagger.moments import evidence, neighbour_gaps
@@ -50,9 +51,7 @@ def choose_views(bags: Bags, channels: Sequence[tuple[int, int]], problem: Probl
     known = ~np.isnan(small.labels)
     rates = np.nansum(small.labels, axis=0) / np.maximum(known.sum(axis=0), 1)
     guesses = [fit_whole("mean", few.mean(view(few.instances)), small).held_out for view in views]
-    directions = unit_rows(
-        np.array([(scores - rates)[known] for scores in [*guesses, small.labels]])
-    )
+    directions = unit(np.array([(scores - rates)[known] for scores in [*guesses, small.labels]]))
     agreement = directions @ directions.T
     merits = agreement[-1, :-1]
     best, *others = np.argsort(-merits, kind="stable")

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Bags, Floats, Indices
 from shotseek.learn.relevance import learn_relevance
 
 # For mean distances in units of the mean distance to other classes, so at any scale and size.

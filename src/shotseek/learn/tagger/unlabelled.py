@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from shotseek.learn.bags import Floats, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Floats
 
 
 def lacking_negatives(labels: Floats) -> Mask:

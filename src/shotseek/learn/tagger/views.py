@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from shotseek.arrays import unit
 from shotseek.learn.bags import Bags, Floats
-from shotseek.learn.distances import inverse_deviations, spread, unit_rows
+from shotseek.learn.distances import inverse_deviations, spread
 
 SAMPLE_ROWS = 4096
 SCALINGS = ("given", "standard", "root")
@@ -47,4 +48,4 @@ def sample_of(bags: Bags) -> Floats:
 
 def _shaped(values: Floats, scaling: str) -> Floats:
     """Counts and histograms compare best as square roots at unit length."""
-    return unit_rows(np.sqrt(np.maximum(values, 0))) if scaling == "root" else values
+    return unit(np.sqrt(np.maximum(values, 0))) if scaling == "root" else values

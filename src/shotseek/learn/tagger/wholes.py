@@ -7,7 +7,8 @@ from itertools import repeat
 
 import numpy as np
 
-from shotseek.learn.bags import Bags, Floats, Indices, Mask
+from shotseek.arrays import Mask
+from shotseek.learn.bags import Bags, Floats, Indices
 from shotseek.learn.distances import inverse_deviations, spread, squared_distances
 from shotseek.learn.tagger.problem import Problem
 from shotseek.learn.tagger.readouts import Whole, likeness

@@ -9,7 +9,8 @@ from shotseek.errors import ShotseekError
 from shotseek.media.suffixes import VIDEO_SUFFIXES
 from shotseek.tagging.names import folded, listed, tidy
 from shotseek.tagging.reading.cells import answer_in, means_no_tag, says_nothing, tags_in
-from shotseek.tagging.reading.columns import Columns, clip_cells, find_columns
+from shotseek.tagging.reading.columns import Columns, find_columns
+from shotseek.tagging.reading.header import clip_cells
 from shotseek.tagging.reading.matching import Files
 from shotseek.tagging.reading.sheets import Row, read_sheets
 from shotseek.values.tags import TAG_PREFIX, LabelOptions

@@ -1,7 +1,6 @@
 """Keyframes, video and relevance curves. Everything is named by id, never by path."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import FileResponse
 
 from shotseek.errors import ShotseekError, UsageError
-from shotseek.values.page import MomentOutline, VideoPlace
+from shotseek.values.page import Curve, MomentOutline, VideoPlace
 from shotseek.web.context import Context, Shared
 from shotseek.web.conversions import Converted
 from shotseek.web.queries import Id, Search, Seconds
@@ -40,19 +39,6 @@ class Media:
     codec: str
     timecode: str | None
     moments: list[MomentOutline]
-
-
-@dataclass(frozen=True)
-class Step:
-    start: float
-    end: float
-    value: float
-
-
-@dataclass(frozen=True)
-class Curve:
-    tag: str | None
-    steps: list[Step]
 
 
 def describe(media: str, place: VideoPlace, moments: list[MomentOutline]) -> Media:
@@ -107,31 +93,7 @@ def curves(
     video: Annotated[Id, Body()], shared: Shared, query: Search | None = None
 ) -> list[Curve]:
     """Relevance over time, from 0 to 1: for the query, whose `tag` is null, and for each tag."""
-    library = shared.library
-    found = []
-    if by_tag := library.tag_relevance(video):
-        # Relevance adds up to one even in a clip that lacks the tag, so its probability scales it.
-        clips = library.tag(library.place(video).path, all=True, moments=1)
-        chance = {clip.tag: clip.score for clip in clips if clip.video == video}
-        for tag in sorted(by_tag, key=lambda tag: -chance.get(tag, 0)):
-            steps = [Step(one.start, one.end, one.relevance) for one in by_tag[tag]]
-            found.append(Curve(tag, _scaled(steps, 0, chance.get(tag, 0))))
-    asked = query.query(library) if query else None
-    if asked and (asked.words or asked.like or asked.yes):
-        steps = [
-            Step(one.start, one.end, one.score) for one in library.query_relevance(asked, video)
-        ]
-        found.insert(
-            0, Curve(None, _scaled(steps, min((step.value for step in steps), default=0), 1))
-        )
-    return found
-
-
-def _scaled(steps: Sequence[Step], floor: float, peak: float) -> list[Step]:
-    reach = max((step.value for step in steps), default=floor) - floor
-    return [
-        replace(step, value=peak * ((step.value - floor) / reach if reach else 1)) for step in steps
-    ]
+    return shared.library.curves(video, query.query(shared.library) if query else None)
 
 
 def _online(shared: Context, media: str) -> Path:
