@@ -27,8 +27,6 @@ from synthetic import build
 from videos import write_shots
 
 SIZES = (0, 10_000, 100_000)
-# The synthetic moments have no pictures from which to fit the region channels again.
-CHANNELS = "meaning,layout"
 table: dict[str, list[float]] = defaultdict(list)
 
 
@@ -44,8 +42,8 @@ def commands(folder: Path, demo: DemoFootage, still: Path, extra: Path) -> None:
         command = (*SHOTSEEK, *name.partition(",")[0].split(), *arguments, "--library", folder)
         return measure(f"`shotseek` {name}", partial(timed, *command)).output
 
-    run("index, one new clip", extra, "--channels", CHANNELS)
-    run("index, nothing new", demo.folder, "--channels", CHANNELS)
+    run("index, one new clip", extra)
+    run("index, nothing new", demo.folder)
     hit = json.loads(run("search, words", "a cat", "--json").splitlines()[0])
     run("search, picture", "--like", still)
     run("search, box", "--like", still, "--box", "100,50,200,150")
@@ -69,8 +67,8 @@ def methods(folder: Path, demo: DemoFootage, still: Path, extra: Path) -> None:
         method = getattr(library, name.partition(",")[0])
         return measure(f"`Library` {name}", partial(method, *arguments, **options))
 
-    call("index, one new clip", extra, channels=CHANNELS)
-    call("index, nothing new", demo.folder, channels=CHANNELS)
+    call("index, one new clip", extra)
+    call("index, nothing new", demo.folder)
     hit = call("search, first words", "a rocket", folder=demo.folder)[0]
     call("search, words", "a cup of coffee")
     call("search, first picture", like=still)
@@ -180,7 +178,7 @@ def main(real: Path, scratch: Path) -> None:
         if size:
             build(folder, real, size)
         with shotseek.Library(folder) as library:
-            library.index(demo.folder, channels=CHANNELS if size else None)
+            library.index(demo.folder if size else None)
         for interface in (commands, methods, routes):
             interface(folder, demo, still, extra)
     print("| Milliseconds | 12 clips | 10,000 moments | 100,000 moments |\n|---|--:|--:|--:|")

@@ -94,7 +94,8 @@ def test_names_are_read_only_with_the_weights_that_described_the_clips(library):
 def test_long_clips_are_thinned_evenly_and_short_ones_stay(monkeypatch):
     monkeypatch.setattr(learning, "_MOST_INSTANCES", 110)
     rows, sizes = learning._thinned(np.arange(1003), np.array([3, 1000]))
-    assert rows[:4].tolist() == [0, 1, 2, 3]
+    assert rows[:3].tolist() == [0, 1, 2]
+    assert abs((rows[3] - 3) - (1002 - rows[-1])) <= 1
     assert 90 < sizes.sum() == len(rows) <= 110
     assert np.ptp(np.diff(rows[3:])) <= 1
     assert rows[-1] > 990

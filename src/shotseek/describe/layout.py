@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shotseek.values.pictures import RGB
-from shotseek.vision.grid import grid_moments
 
 # As they come the moments are all positive, and the means dwarf the variances, so that every
 # cosine is near 1. A fixed shift and gain, typical of footage, make the cosine a correlation.
@@ -20,6 +19,8 @@ class Layout:
     recipe = "grid-8x8-1"
 
     def __call__(self, pictures: Sequence[RGB]) -> dict[str, NDArray[np.float16]]:
+        from shotseek.vision.grid import grid_moments  # A run with nothing new loads no Numba.
+
         moments = np.stack([grid_moments(picture) for picture in pictures])
         centred = (moments - _TYPICAL) * _GAIN
         return {"layout": centred.reshape(len(pictures), -1).astype(np.float16)}

@@ -1,8 +1,10 @@
 """The `color` and `texture` channels (Souvannavong et al. 2004, sections 2 to 4.1)."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +14,10 @@ from shotseek.learn.dictionary import VisualDictionary
 from shotseek.media.stills import resize
 from shotseek.spaces.regions import RegionSpace, Terms, count_terms, terms_column
 from shotseek.values.pictures import RGB, Area
-from shotseek.vision.colour import colour_histograms
-from shotseek.vision.gabor import gabor_energies
-from shotseek.vision.segmentation import Labels, segment
+
+# The kernels are imported where they are used, so that a run with nothing new loads no Numba.
+if TYPE_CHECKING:
+    from shotseek.vision.segmentation import Labels
 
 RECIPE = "regions-2"
 SCALES = (30.0, 100.0, 300.0)
@@ -38,7 +41,7 @@ class Regions:
             for channel, dictionary in dictionaries.items()
         }
 
-    def within(self, labels: Labels, area: Area) -> "Regions":
+    def within(self, labels: Labels, area: Area) -> Regions:
         """Those that an area touches. One that mostly lies outside it counts for little."""
         share = share_inside(labels, area)
         touched = share > 0
@@ -48,6 +51,8 @@ class Regions:
 
 def segmented(picture: RGB) -> tuple[RGB, Labels]:
     """The picture at the one area at which all are described, and its regions at each scale."""
+    from shotseek.vision.segmentation import segment
+
     height, width = picture.shape[:2]
     aspect = min(max(width / height, 1 / _MOST_OBLONG), _MOST_OBLONG)
     across, down = (
@@ -59,6 +64,9 @@ def segmented(picture: RGB) -> tuple[RGB, Labels]:
 
 
 def describe_regions(working: RGB, labels: Labels) -> Regions:
+    from shotseek.vision.colour import colour_histograms
+    from shotseek.vision.gabor import gabor_energies
+
     # Roots keep the fullest bin and the strongest edge from deciding every distance, and the
     # largest region from deciding every count.
     features = {

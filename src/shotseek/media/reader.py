@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import cast
 
 import av
 import numpy as np
@@ -16,7 +17,7 @@ from av.video.stream import VideoStream
 from shotseek.media.color import Painter
 from shotseek.media.cursor import Cursor
 from shotseek.media.opening import open_video
-from shotseek.media.packets import decode
+from shotseek.media.packets import Packet, decode
 from shotseek.media.table import Table, Tick, no_tick
 
 _ROUGH = {"skip_loop_filter": "all"}
@@ -160,7 +161,7 @@ class Reader:
             self.damaged.add(number)
         if self._coaxed and not frames:
             self._stream.cctx.skip_frame = "DEFAULT"
-            return decode(self._stream, av.Packet(_END_OF_SEQUENCE))
+            return decode(self._stream, cast(Packet, av.Packet(_END_OF_SEQUENCE)))
         return frames
 
     def _source(self, frame: VideoFrame, waiting: list[int]) -> int | None:

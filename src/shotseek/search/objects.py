@@ -6,6 +6,7 @@ scores the weighted mean of those cosines. So the object may move, turn or bend.
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -52,7 +53,10 @@ class ObjectQuery:
 def describe_object(snapshot: Snapshot, encoder: Encoder, picture: RGB, area: Area) -> ObjectQuery:
     """The box is seen twice, as it stands and close up, since it may recur at any size."""
     crop, area_in_crop = close_up(picture, area)
-    whole, close = (encode_parts(encoder, view, every_core=True) for view in (picture, crop))
+    # Two cores get further with a view each than by sharing each view.
+    encode = partial(encode_parts, encoder, every_core=core_count() > 2)
+    with ThreadPoolExecutor(2) as pool:
+        whole, close = pool.map(encode, (picture, crop))
     space = part_space(snapshot)
     views = _object_probes(space, whole, area), _object_probes(space, close, area_in_crop)
     probes, weights = map(np.concatenate, zip(*views, strict=True))

@@ -15,7 +15,7 @@ from shotseek.search.view import View
 if TYPE_CHECKING:
     from shotseek.spaces.codes import Codes, Probe
 
-SHORTLIST = 256
+SHORTLIST = 128
 """Rows enough to hold the exact first twenty."""
 # The first block of a code is rough, so this many rows, or this many for each one kept, go on.
 _SECOND_LOOK = 8_000

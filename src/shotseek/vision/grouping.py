@@ -48,9 +48,9 @@ def ward_groups(vectors: Floats, count: int) -> tuple[NDArray[np.int32], Floats]
 def _cheapest_pair(costs: Floats) -> tuple[int, int]:
     # Floats that are not negative order as their bits do, and a minimum of integers vectorises.
     bits = costs.view(np.int32)
-    least, row = np.iinfo(np.int32).max, 0
+    least, row = np.int32(np.iinfo(np.int32).max), 0
     for first in range(len(bits)):
-        lowest = np.int32(least)
+        lowest = least
         for second in range(len(bits)):
             lowest = min(lowest, bits[first, second])
         if lowest < least:

@@ -2,7 +2,6 @@
 
 import json
 from datetime import date
-from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -105,9 +104,7 @@ def _size(library: Library, example: Example) -> tuple[int, int]:
     return info.width, info.height
 
 
-@lru_cache(maxsize=4)
 def _picture_size(file: bytes) -> tuple[int, int]:
-    from shotseek.media.stills import read_still
+    from shotseek.media.stills import read_still_header
 
-    height, width, _ = read_still(file).shape
-    return width, height
+    return read_still_header(file)[0]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
 import uvicorn
 
 from shotseek.errors import ShotseekError
@@ -60,11 +61,13 @@ def open_server(
     ):
         context = Context(library, Path(scratch))
         context.indexer.add(paths, photos=photos)
-        warming = threading.Thread(target=_warm_up, args=(library,))
+        ending = threading.Event()
+        warming = threading.Thread(target=_warm_up, args=(library, ending))
         warming.start()
         try:
             yield Server(context, listener)
         finally:
+            ending.set()
             context.indexer.pause()
             warming.join()
 
@@ -82,7 +85,14 @@ def _listen(port: int | None) -> socket.socket:
         ) from error
 
 
-def _warm_up(library: Library) -> None:
-    """Load what a search needs while the browser opens. A real search will report any fault."""
+def _warm_up(library: Library, ending: threading.Event) -> None:
+    """Load what searches need while the browser opens. A real search will report any fault."""
     with suppress(ShotseekError):
         library.find(Query(words="a video"), limit=1)
+    from shotseek.media.preview import to_png
+
+    picture = to_png(np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8))
+    for box in (None, (16, 16, 32, 32)):
+        with suppress(ShotseekError):
+            if not ending.is_set():
+                library.find(Query(like=picture, box=box), limit=1)
