@@ -71,11 +71,11 @@ def test_a_thing_on_any_background_beats_its_own_background(snapshot, names, thi
         assert found[:2] + found[2:] / 2 == pytest.approx([x + w / 2, y + h / 2], abs=0.1)
 
 
-def test_most_things_that_are_nowhere_have_only_weak_matches(snapshot, names):
+def test_things_that_are_nowhere_have_only_weak_matches(snapshot, names):
     absent = (data.retina, data.coins, data.text, data.colorwheel, data.hubble_deep_field)
     queries = [ask(snapshot, Image.fromarray(photo()), "grass") for photo in absent]
     best = [objects.locate(snapshot, query, np.arange(len(names)))[0].max() for query in queries]
-    assert sum(score < objects.WEAK_BELOW for score in best) >= 4
+    assert max(best) < objects.WEAK_BELOW
 
 
 @pytest.mark.parametrize(("wanted", "other"), [("cat", "cup"), ("cup", "cat")])

@@ -10,6 +10,16 @@ import typer
 if TYPE_CHECKING:
     from shotseek.library import Library
 
+
+def _writable(file: Path | None) -> Path | None:
+    """Refuse a bad target before the work, and not after it."""
+    if file:
+        from shotseek.export import check_target
+
+        check_target(file)
+    return file
+
+
 LibraryOption = Annotated[
     Path | None,
     typer.Option(
@@ -32,6 +42,7 @@ ExportOption = Annotated[
     typer.Option(
         "--export",
         metavar="FILE",
+        callback=_writable,
         description="Also write a .csv, .xlsx, .json, .otio, .edl, .xml, .mp4 or .html file.",
     ),
 ]

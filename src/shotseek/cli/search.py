@@ -55,10 +55,6 @@ def search(
     json: JsonOption = False,
 ) -> None:
     """Find shots by words, a picture, or a box in a picture."""
-    if export:
-        from shotseek.export import check_target
-
-        check_target(export)
     with open_library(library, model) as opened:
         hits = opened.search(
             " ".join(words or ()),

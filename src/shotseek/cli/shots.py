@@ -27,10 +27,6 @@ def shots(
     from shotseek.indexing.shots import find_shots
     from shotseek.store.paths import absolute
 
-    if export:
-        from shotseek.export import check_target
-
-        check_target(export)
     found: list[Shot] = []
     troubled = False
     for file in find_shots(map(absolute, files), workers):

@@ -37,10 +37,6 @@ def tag(
     model: ModelOption = None,
 ) -> None:
     """Print each clip's tags, with their probabilities and best moments."""
-    if export:
-        from shotseek.export import check_target
-
-        check_target(export)
     waiting: list[Path] = []
     with open_library(folder, model) as library:
         found = library.tag(

@@ -66,9 +66,9 @@ class Searching(Tagging):
         `like` is a picture or video file, "VIDEO@SECONDS", a hit or its id, or a picture's bytes.
         `saved` names a saved search to start from, and `save` is a name to keep this one under.
         """
-        days = day_of(since), day_of(until)
-        sizes = min_duration, max_duration, min_resolution, max_resolution
-        filters = Filters(None if folder is None else Path(folder), tag, *days, *sizes)
+        since, until = day_of(since), day_of(until)
+        bounds = (since, until, min_duration, max_duration, min_resolution, max_resolution)
+        filters = Filters(None if folder is None else Path(folder), tag, *bounds)
         query = Query(words, _example(like), box, _ids(yes), _ids(no), filters, per_video)
         self._require_known(query)
         if saved is not None:
