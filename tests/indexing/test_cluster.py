@@ -1,13 +1,14 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pytest
 from distributed import LocalCluster
 
-from shotseek import ShotseekError
+from shotseek import ShotseekError, UsageError
 from shotseek.indexing import cluster as cluster_module
 from tiny_model import write_checkpoint
 
@@ -57,6 +58,24 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(
         assert doomed.poll() is not None
     assert not report.problems
     assert record(empty_library) == record(library)
+
+
+def test_losing_the_last_worker_is_said(scheduler, monkeypatch, caplog):
+    monkeypatch.setattr(cluster_module, "_WATCH_SECONDS", 0.05)
+    with workers(scheduler, 1):
+        runner = cluster_module.ClusterRunner(scheduler.scheduler_address, [], None)
+        assert "no workers left" not in caplog.text
+    with closing(runner):
+        deadline = time.monotonic() + 30
+        while "no workers left" not in caplog.text and time.monotonic() < deadline:
+            time.sleep(0.05)
+    assert caplog.text.count("no workers left") == 1
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:8786x", "nonsense://", "127.0.0.1"])
+def test_a_mistyped_address_is_a_wrong_call(empty_library, footage, address):
+    with pytest.raises(UsageError, match="tcp://HOST:8786"):
+        empty_library.index(footage, cluster=address)
 
 
 def test_an_unfit_worker_is_named(scheduler, empty_library, footage, tmp_path, monkeypatch):

@@ -20,5 +20,5 @@ def forget(
     if json:
         print_json([{"forgotten": count}])
     else:
-        gone = counted(count, "video") if count else "the path, but no video was only there"
-        print(f"Forgot {gone}. To bring a path back, name it to `index`.")
+        print(f"Forgot {counted(len(paths), 'path')}. Videos and photos removed: {count:,}.")
+        print("To bring a path back, name it to `index`.")

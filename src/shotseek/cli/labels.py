@@ -29,6 +29,7 @@ def labels(
             say(f"Wrote the answers for {counted(library.write_labels(file), 'clip')} to {file}.")
         for name in delete or ():
             library.delete_tag(name)
+            say(f"Deleted the tag {name!r} and its answers.")
         tags = library.tags()
     if as_json:
         print_json(tags)
@@ -36,5 +37,5 @@ def labels(
         rows = [(tag.tag, tag.clips, tag.negatives, tag.new_answers) for tag in tags]
         headers = ["tag", "yes", "no", "not yet learned"]
         print_table(headers, rows, right=headers[1:])
-    else:
+    elif not delete:
         say("This library has no labels. Give some to `shotseek learn`.")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -90,11 +90,12 @@ def search(
 
 
 def _parse_box(text: str) -> Box:
+    """Search itself checks the numbers, and rounds them."""
     try:
-        x, y, w, h = (round(float(side)) for side in text.split(","))
-    except (ValueError, OverflowError):
+        x, y, w, h = (float(side) for side in text.split(","))
+    except ValueError:
         raise UsageError(f"{text!r} is not a box. Give X,Y,W,H, such as 40,30,200,180.") from None
-    return x, y, w, h
+    return cast(Box, (x, y, w, h))
 
 
 def _print_hits(hits: Sequence[Hit]) -> None:

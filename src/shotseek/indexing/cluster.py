@@ -1,9 +1,12 @@
 """Runs the same tasks on a Dask cluster that sees the footage at the same paths."""
 
+import logging
 import os
 import pickle
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -14,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from shotseek.describe.meaning import Meaning
 from shotseek.encoder.siglip import Encoder
-from shotseek.errors import ModelMissing, ShotseekError, Unreadable
+from shotseek.errors import ModelMissing, ShotseekError, Unreadable, UsageError
 from shotseek.indexing.describing import on_pictures
 from shotseek.indexing.runner import Task
 from shotseek.scan.recipe import RECIPE
@@ -22,6 +25,9 @@ from shotseek.workers.pool import WorkerPool
 
 _CONNECT_SECONDS = 10
 _PROBED_PATHS = 20
+_WATCH_SECONDS = 5.0
+
+_log = logging.getLogger("shotseek")
 
 
 class ClusterRunner:
@@ -30,9 +36,16 @@ class ClusterRunner:
     def __init__(self, address: str, paths: Sequence[Path], model: Path | None) -> None:
         try:
             from distributed import Client
+            from distributed.comm.addressing import get_address_host_port
         except ImportError as error:
             raise ShotseekError(
                 "--cluster needs Dask. Install shotseek with its `cluster` extra."
+            ) from error
+        try:
+            get_address_host_port(address)
+        except ValueError as error:
+            raise UsageError(
+                f"{address!r} is not a scheduler's address. Write it as tcp://HOST:8786."
             ) from error
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -44,11 +57,27 @@ class ClusterRunner:
         self._model = model
         self._shared: dict[int, tuple[object, Any]] = {}
         self._pending: set[Any] = set()
+        self._closed = threading.Event()
         try:
             self._admit(paths[:_PROBED_PATHS])
         except BaseException:
             self.close()
             raise
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        """Dask waits for a new worker for ever, and in silence."""
+        had_workers = True
+        # A scheduler that has gone fails the tasks, which says so.
+        with suppress(OSError, RuntimeError, CancelledError):
+            while not self._closed.wait(_WATCH_SECONDS):
+                has_workers = bool(self._client.nthreads())
+                if had_workers and not has_workers:
+                    _log.warning(
+                        "Waiting, as the cluster has no workers left. Start `dask worker %s`.",
+                        self._address,
+                    )
+                had_workers = has_workers
 
     def _admit(self, paths: Sequence[Path]) -> None:
         try:
@@ -109,6 +138,7 @@ class ClusterRunner:
         self._pending.discard(remote)
 
     def close(self) -> None:
+        self._closed.set()
         self._client.close()
 
 

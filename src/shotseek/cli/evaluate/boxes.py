@@ -32,5 +32,5 @@ def boxes(
         return
     means = (scores.mean_average_precision, scores.before_feedback, scores.after_feedback)
     headers = ["Queries", "Mean AP", "Unjudged, before feedback", "After"]
-    cells = [None if mean is None else f"{mean:.3f}" for mean in means]
+    cells = ["none left" if mean is None else f"{mean:.3f}" for mean in means]
     print_table(headers, [[scores.queries, *cells]], right=headers)
