@@ -11,7 +11,7 @@ from shotseek.media.small import Shrinker
 from shotseek.media.table import read_table
 from shotseek.media.tone import HLG, PQ, tone_map
 from shotseek.media.writing import write_video
-from videos import scene, write_frames
+from videos import pan, scene, write_frames
 
 BITS = 1 << np.arange(8)
 
@@ -70,6 +70,17 @@ def test_frames_added_during_a_read_come_out_right_without_going_back(tmp_path, 
     assert set(read) >= added
     assert len(read) == len(set(read))
     assert not reader.damaged
+
+
+@pytest.mark.parametrize("b_frames", [0, 3])
+def test_an_intra_refresh_is_never_begun_from(tmp_path, b_frames):
+    options = {"x264-params": f"intra-refresh=1:keyint=20:bframes={b_frames}:b-adapt=0"}
+    path = write_frames(tmp_path / "refresh.mp4", pan(1, 100), options=options)
+    table = read_table(path)[0]
+    for wanted in range(24, 100, 5):
+        with open_reader(path, table, rough=True) as reader:
+            read = [number for number, _ in reader.read([wanted])]
+        assert (read[0], wanted in read) == (0, True)
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -118,22 +118,25 @@ class Reader:
     def _decode(self, begin: int, end: int, wanted: set[int]) -> Iterator[tuple[int, VideoFrame]]:
         """Decode a range of packets, and strike the frames that come out from `wanted`."""
         self._stream.cctx.flush_buffers()
-        # In an open GOP, the frames shown before the keyframe lack their references.
-        self._earliest = self._numbers[begin] if self._coaxed and begin else 0
-        self._end, self._added = end, set()
+        self._end, self._added, self._earliest = end, set(), 0
+        decoded_before = self.decoded
         waiting: list[int] = []
         for self._row in count(begin):
             self._tick()
             drained = self._row >= self._end
             frames = decode(self._stream, None) if drained else self._feed(wanted, waiting)
             for frame in frames or ():
-                self.decoded += 1
-                if begin and frame.pts == begin and frame.pict_type == PictureType.P:
+                is_first, self.decoded = self.decoded == decoded_before, self.decoded + 1
+                if is_first and begin and self._is_refresh(frame):
                     return
                 source = self._source(frame, waiting)
-                if source is None or not self._shown[source]:
+                if source is None:
                     continue
-                if (number := self._numbers[source]) < self._earliest:
+                number = self._numbers[source]
+                if is_first and self._coaxed and begin + self._table.first_packet:
+                    # Those shown before an open GOP's keyframe lack their references.
+                    self._earliest = number
+                if not self._shown[source] or number < self._earliest:
                     continue
                 if frame.is_corrupt:
                     self.damaged.add(number)
@@ -144,6 +147,13 @@ class Reader:
                 yield number, frame
             if drained or not (wanted or self._added):
                 return
+
+    def _is_refresh(self, first: VideoFrame) -> bool:
+        """Whether a run began at an intra refresh, which may be declared whole before it is."""
+        # In display order, a sound GOP may open with B-frames.
+        return first.pict_type == PictureType.P or (
+            self._coaxed and first.pict_type == PictureType.B
+        )
 
     def _feed(self, wanted: set[int], waiting: list[int]) -> list[VideoFrame] | None:
         """Decode the packet at `_row`, unless no frame that is wanted could need it."""
@@ -159,9 +169,16 @@ class Reader:
         frames = decode(self._stream, packet)
         if frames is None and self._shown[row]:
             self.damaged.add(number)
-        if self._coaxed and not frames:
-            self._stream.cctx.skip_frame = "DEFAULT"
-            return decode(self._stream, cast(Packet, av.Packet(_END_OF_SEQUENCE)))
+        # Between two fields, the decoder would give up a frame with only the first.
+        if self._coaxed and not frames and self._after(row) == row + 1:
+            return self._held_back()
+        return frames
+
+    def _held_back(self) -> list[VideoFrame] | None:
+        decoder = self._stream.cctx
+        skipping, decoder.skip_frame = decoder.skip_frame, "DEFAULT"
+        frames = decode(self._stream, cast(Packet, av.Packet(_END_OF_SEQUENCE)))
+        decoder.skip_frame = skipping
         return frames
 
     def _source(self, frame: VideoFrame, waiting: list[int]) -> int | None:
