@@ -31,3 +31,7 @@ class Damaged(ShotseekError):
 
 class Unreadable(ShotseekError):
     """A file could not be read this time, and may be fine on another try."""
+
+
+def cannot_read(path: object, error: OSError) -> Unreadable:
+    return Unreadable(f"{path}: cannot be read ({error.strerror}). Check the path and its drive.")

@@ -6,13 +6,14 @@ from PIL import Image, PngImagePlugin
 
 from scenes import landscape, moments_of, take
 from shotseek.media.frames import frame_at
+from shotseek.media.reader import Reader
 from shotseek.media.stills import pack, unpack
 from shotseek.scan.photo import scan_photo
 from shotseek.scan.source import probe
 from shotseek.scan.span import scan_span
 from shotseek.values.pictures import Role
 from shotseek.vision.signature import CODE_BYTES
-from videos import write_frames
+from videos import scene, write_frames
 
 RED = (255, 20, 20)
 
@@ -149,3 +150,18 @@ def test_a_photo_is_known_by_its_pixels(tmp_path):
     assert first == same != other
     assert (info.width, info.height, info.is_photo) == (256, 144, True)
     assert len(scanned.moments) == len(scanned.signature_times) == 1
+
+
+def test_a_large_keyframe_is_stored_well_without_being_decoded_again(tmp_path, monkeypatch):
+    still = scene(1, (1280, 720))
+    path = write_frames(tmp_path / "large.mp4", [still] * 30, options={"crf": "30"})
+    [span] = probe(path).spans
+    asked, read = [], Reader.read
+    monkeypatch.setattr(Reader, "read", lambda self, f: asked.append(set(f)) or read(self, f))
+    [moment] = scan_span(path, span).moments
+    assert asked[-1] == set()
+    monkeypatch.setattr("shotseek.media.reader._KEPT_PIXELS", 0)
+    [again] = scan_span(path, span).moments
+    assert asked[-1]
+    kept, deblocked = (unpack(one.pictures[0].data).astype(int) for one in (moment, again))
+    assert np.abs(kept - deblocked).mean() < 1

@@ -9,10 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shotseek.errors import ShotseekError
+from shotseek.errors import ShotseekError, cannot_read
 from shotseek.indexing.runner import LocalRunner, Schedule, Task, while_idle
 from shotseek.indexing.walk import walk
-from shotseek.media.opening import cannot_read
 from shotseek.media.suffixes import AUDIO_SUFFIXES
 from shotseek.scan.shots import join_shots, load_kernels, span_transitions
 from shotseek.scan.source import Source, probe

@@ -13,7 +13,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
-from shotseek.errors import Damaged, Unreadable, Unsupported
+from shotseek.errors import Damaged, Unreadable, Unsupported, cannot_read
 from shotseek.media.suffixes import AUDIO_SUFFIXES, UNDECODABLE_SUFFIXES
 
 MAX_PIXELS = 16384 * 9216
@@ -58,10 +58,6 @@ def raise_if_unreadable(path: Path, error: av.FFmpegError) -> None:
                 pass
     except OSError as plain:
         raise cannot_read(path, plain) from error
-
-
-def cannot_read(path: Path, error: OSError) -> Unreadable:
-    return Unreadable(f"{path}: cannot be read ({error.strerror}). Check the path and its drive.")
 
 
 def _audio_only(path: Path) -> Unsupported:

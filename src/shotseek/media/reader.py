@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import cast
+from typing import TypeAlias, cast
 
 import av
 import numpy as np
@@ -20,21 +20,27 @@ from shotseek.media.opening import open_video
 from shotseek.media.packets import Packet, decode
 from shotseek.media.table import Table, Tick, no_tick
 
+Frame: TypeAlias = VideoFrame
+
 _ROUGH = {"skip_loop_filter": "all"}
 _ROUGH_CODECS = ("h264", "hevc")
 # FFmpeg answers H.264's "end of sequence" with a frame that it held back, and keeps its references.
 # The first four bytes are both a start code and a length, so this suits either framing.
 _END_OF_SEQUENCE = b"\0\0\0\1\x0a"
 _FARTHEST_ADDED = 100
+# From this size, shrinking a frame for storage hides its blocks.
+_BLOCKS_UNSEEN = 1280 * 720
+_KEPT_PIXELS = 40 * 1920 * 1080
 
 
 @contextmanager
 def open_reader(
-    path: Path, table: Table, *, rough: bool = False, tick: Tick = no_tick
+    path: Path, table: Table, *, rough: bool = False, keeps: bool = False, tick: Tick = no_tick
 ) -> Iterator["Reader"]:
     """A rough reader leaves out deblocking, which no thumbnail shows, and may use hardware.
 
-    It also gives frames in no set order, so as to be `prompt` where it can.
+    It also gives frames in no set order, so as to be `prompt` where it can. With `keeps` it
+    holds on to keyframes, if they are large enough to be stored as they are, and few.
     """
     device = os.environ.get("SHOTSEEK_DECODER") if rough else None
     with open_video(path, device=device) as (container, stream):
@@ -43,12 +49,18 @@ def open_reader(
             decoder.options = decoder.options | _ROUGH
         # The AV1 decoder would keep for good the `skip_frame` that it is opened with.
         decoder.open()
-        yield Reader(container, stream, table, tick, rough)
+        yield Reader(container, stream, table, tick, rough, keeps)
 
 
 class Reader:
     def __init__(
-        self, container: InputContainer, stream: VideoStream, table: Table, tick: Tick, rough: bool
+        self,
+        container: InputContainer,
+        stream: VideoStream,
+        table: Table,
+        tick: Tick,
+        rough: bool,
+        keeps: bool,
     ) -> None:
         self.painter = Painter(stream)
         delayed = bool(stream.cctx.has_b_frames)
@@ -61,6 +73,12 @@ class Reader:
         """Frames that the decoder refused, or had to patch."""
         self.lost: set[int] = set()
         """Frames that never came out. Some codecs have a few packets that show nothing."""
+        self.kept: dict[int, VideoFrame] = {}
+        """The keyframes that came out, where it `keeps` them."""
+        pixels = stream.cctx.width * stream.cctx.height
+        self._keeps = keeps and _BLOCKS_UNSEEN <= pixels <= _KEPT_PIXELS / (
+            len(table.keyframes) or 1
+        )
         self._stream, self._table, self._tick = stream, table, tick
         self._cursor = Cursor(container, stream, table, tick)
         self._numbers: list[int] = table.packets["frame"].tolist()
@@ -140,6 +158,8 @@ class Reader:
                     continue
                 if frame.is_corrupt:
                     self.damaged.add(number)
+                elif self._keeps and self._keys[source] and frame.pict_type == PictureType.I:
+                    self.kept[number] = frame
                 wanted.discard(number)
                 self._added.discard(number)
                 if drained:

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from shotseek.errors import Damaged, Unreadable, Unsupported
+from shotseek.errors import Damaged, Unsupported, cannot_read
 from shotseek.media.geometry import STORED_SIDE, fit
 from shotseek.values.pictures import RGB
 
@@ -93,9 +93,7 @@ def _opened(source: str | os.PathLike[str] | bytes) -> Iterator[Image.Image]:
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error) as error:
         if isinstance(error, OSError) and error.errno:
-            raise Unreadable(
-                f"{name}: cannot be read ({error.strerror}). Check the path."
-            ) from error
+            raise cannot_read(name, error) from error
         raise Damaged(f"{name}: damaged ({error}). Use another copy.") from error
 
 

@@ -1,13 +1,14 @@
 """The second pass: only the chosen frames, at full quality, as the pictures that are stored."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from shotseek.media.geometry import STORED_SIDE
-from shotseek.media.reader import open_reader
+from shotseek.media.reader import Frame, open_reader
 from shotseek.media.stills import pack
 from shotseek.media.table import Table, Tick
 from shotseek.scan.moments import Plan
@@ -19,9 +20,18 @@ _SMALLEST_CROP, _SMALLEST_CROP_PIXELS = 0.16, 64
 
 
 def take_pictures(
-    path: Path, table: Table, plans: Sequence[Plan], *, neighbours: bool, tick: Tick
+    path: Path,
+    table: Table,
+    plans: Sequence[Plan],
+    kept: Mapping[int, Frame],
+    *,
+    neighbours: bool,
+    tick: Tick,
 ) -> list[tuple[Picture, ...]]:
-    """Each plan's pictures, keyframe first, or none if its keyframe does not decode."""
+    """Each plan's pictures, keyframe first, or none if its keyframe does not decode.
+
+    The frames that the first pass `kept` are not decoded again.
+    """
     orders: dict[int, list[tuple[int, Role]]] = defaultdict(list)
     for index, plan in enumerate(plans):
         orders[plan.keyframe].append((index, Role.KEYFRAME))
@@ -29,9 +39,12 @@ def take_pictures(
             orders[plan.keyframe].append((index, Role.MOTION))
         for frame in _neighbours(table, plan) if neighbours else ():
             orders[frame].append((index, Role.NEIGHBOUR))
+    # A crop is shown at full size, and so needs its deblocking.
+    cropped = {plan.keyframe for plan in plans if plan.moving}
+    kept = {number: frame for number, frame in kept.items() if number not in cropped}
     taken: list[list[Picture]] = [[] for _ in plans]
     with open_reader(path, table, tick=tick) as reader:
-        for number, decoded in reader.read(list(orders)):
+        for number, decoded in chain(kept.items(), reader.read(orders.keys() - kept.keys())):
             for index, role in orders.pop(number, ()):
                 moving = plans[index].moving
                 if role == Role.MOTION and moving:

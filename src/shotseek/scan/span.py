@@ -29,12 +29,14 @@ def scan_span(
 ) -> ScannedSpan:
     """A span in which nothing decodes has no moments, and says so in `damage`."""
     table = span.table
-    with open_reader(Path(path), table, rough=True, tick=tick) as reader:
+    with open_reader(Path(path), table, rough=True, keeps=True, tick=tick) as reader:
         timeline = sample(reader, table, watched=span.own)
     regular = regular_frames(table)
     cheap = set(table.keyframes.tolist())
     plans = plan_moments(timeline, set(regular), span.own, find_transitions(timeline), cheap)
-    pictures = take_pictures(Path(path), table, plans, neighbours=neighbours, tick=tick)
+    pictures = take_pictures(
+        Path(path), table, plans, reader.kept, neighbours=neighbours, tick=tick
+    )
     times = timeline.times
     moments = tuple(
         Moment(times[plan.frames.start], times[plan.frames.stop], plan.begins_shot, taken)
