@@ -160,3 +160,17 @@ def test_a_cut_is_placed_without_decoding_its_gop_again(tmp_path, monkeypatch, w
         timeline = sample(reader, span.table, watched)
     assert {cut - 1, cut} <= set(timeline.frames)
     assert len(decoded) == len(set(decoded))
+
+
+@pytest.mark.parametrize("watched", [range(0), range(150)])
+@pytest.mark.parametrize("gop", [1, 2, 3])
+def test_most_frames_are_passed_over_where_nearly_all_are_keyframes(tmp_path, gop, watched):
+    frames = np.concatenate([take(1, 80), take(2, 70)])
+    path = write_frames(
+        tmp_path / "intra.mov", frames, codec="mpeg4", gop=gop, options={"qmax": "4"}
+    )
+    [span] = source.probe(path).spans
+    with open_reader(path, span.table, rough=True) as reader:
+        timeline = sample(reader, span.table, watched)
+    assert {79, 80} <= set(timeline.frames)
+    assert reader.decoded < len(frames) / 3

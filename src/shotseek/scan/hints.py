@@ -2,6 +2,8 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -40,7 +42,7 @@ def regular_frames(table: Table) -> list[int]:
     reach = (np.searchsorted(times, times + STEP_SECONDS + 1e-4, "right") - 1).tolist()
     anchors = anchor_frames(table)
     regular = [0]
-    for key in [*inside(keys, 0, table.frames), None]:
+    for key in [*_spaced(inside(keys, 0, table.frames), reach), None]:
         begun, stop = len(regular) - 1, key or table.frames - 1
         while (last := regular[-1]) < stop:
             farthest = min(max(reach[last], last + 1), stop)
@@ -49,6 +51,14 @@ def regular_frames(table: Table) -> list[int]:
         if key:
             regular[begun:] = _with_short_tail(regular[begun:], anchors, times)
     return regular
+
+
+def _spaced(keys: list[int], reach: list[int]) -> Iterator[int]:
+    """Where keyframes come more often than looks, as in ProRes, most can be passed over."""
+    last = 0
+    for key, following in zip_longest(keys, keys[1:]):
+        if following is None or following > reach[last]:
+            yield (last := key)
 
 
 def _with_short_tail(gop: list[int], anchors: list[int], times: NDArray[np.float64]) -> list[int]:
