@@ -178,7 +178,7 @@ def main(real: Path, scratch: Path) -> None:
         if size:
             build(folder, real, size)
         with shotseek.Library(folder) as library:
-            library.index(demo.folder if size else None)
+            library.index(demo.folder)
         for interface in (commands, methods, routes):
             interface(folder, demo, still, extra)
     print("| Milliseconds | 12 clips | 10,000 moments | 100,000 moments |\n|---|--:|--:|--:|")

@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import takes
 from shotseek.trace import edit, follow
+from shotseek.trace.pieces import Piece
 from shotseek.trace.reel import Reel
 from takes import SIZE, backdrop, shot
 from videos import write_frames
@@ -81,3 +84,15 @@ def test_a_reel_decodes_no_further_than_asked_and_lets_old_frames_go():
     reel.release(before=1.0)
     assert not reel.has(9)
     assert reel[10][0, 0] == 10
+
+
+def test_a_held_frame_must_fit_clearly_better_than_a_source_at_its_own_speed():
+    source = SimpleNamespace(period=1 / RATE, is_readable=True)
+
+    def worth(speed, mismatch):
+        times = [(n, int(n * speed) / RATE) for n in range(40)]
+        steps = [follow.Step(n, t, t + 1 / RATE, mismatch, t - n / RATE, 1) for n, t in times]
+        return Piece(follow.Lead(source, 0, 0, None, None), steps).worth
+
+    assert worth(0, 0.05) < worth(1, 0.09)
+    assert worth(0, 0.05) > worth(1, 0.2)

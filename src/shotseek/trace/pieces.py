@@ -11,6 +11,8 @@ from shotseek.values.traces import Match
 
 _MISSED = 0.6
 """What a query frame costs a piece that does not explain it."""
+_RETIMED = 0.85
+"""A pan over one held frame can pass for another pan over the same still."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,10 @@ class Piece:
 
     @property
     def worth(self) -> float:
-        """Greater for a longer piece, and for a closer one."""
-        return sum(self.lead.standard.worst - step.mismatch for step in self.steps)
+        """Greater for a longer piece, for a closer one, and for one at its source's own speed."""
+        fit = sum(self.lead.standard.worst - step.mismatch for step in self.steps)
+        retimed = self.lead.source.period and self._steady_offset() is None
+        return fit * _RETIMED if retimed else fit
 
     def seconds(self, reel: Reel) -> float:
         return reel.end(self.steps[-1].number) - reel.times[self.steps[0].number]
