@@ -76,9 +76,8 @@ class Reader:
         self.kept: dict[int, VideoFrame] = {}
         """The keyframes that came out, where it `keeps` them."""
         pixels = stream.cctx.width * stream.cctx.height
-        self._keeps = keeps and _BLOCKS_UNSEEN <= pixels <= _KEPT_PIXELS / (
-            len(table.keyframes) or 1
-        )
+        few = len(table.keyframes) * pixels <= _KEPT_PIXELS
+        self._keeps = keeps and few and pixels >= _BLOCKS_UNSEEN
         self._stream, self._table, self._tick = stream, table, tick
         self._cursor = Cursor(container, stream, table, tick)
         self._numbers: list[int] = table.packets["frame"].tolist()

@@ -4,6 +4,7 @@ Going back for one frame costs its whole GOP again. What is foreseen here only s
 the sampler decides which frames count.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
@@ -43,7 +44,7 @@ class Decoded:
                 due |= self._reader.add({*self._leapt(number), *self._onward(number, due)})
             if number in frames:
                 ready.append(number)
-            if ready and max(ready) < min(due, default=max(ready) + 1):
+            if ready and max(ready) < min(due, default=math.inf):
                 yield from sorted(ready)
                 ready.clear()
         yield from sorted(ready)

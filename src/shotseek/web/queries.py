@@ -98,13 +98,9 @@ def _box(area: str, size: tuple[int, int]) -> Box:
 
 def _size(library: Library, example: Example) -> tuple[int, int]:
     if isinstance(example, bytes):
-        return _picture_size(example)
+        from shotseek.media.stills import read_still_header
+
+        return read_still_header(example)[0]
     video = example.video if isinstance(example, VideoFrame) else str(example).partition("@")[0]
     info = library.place(video).info
     return info.width, info.height
-
-
-def _picture_size(file: bytes) -> tuple[int, int]:
-    from shotseek.media.stills import read_still_header
-
-    return read_still_header(file)[0]
